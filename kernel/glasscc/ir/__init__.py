@@ -1,0 +1,1 @@
+"""Typed three-address code."""

@@ -1,0 +1,20 @@
+"""How much we take on. Past each of these comes a quick refusal that names it."""
+
+import sys
+
+MEGABYTE = 1 << 20
+
+SOURCE_SIZE = 1 * MEGABYTE
+EXPANDED_SIZE = 10 * MEGABYTE
+NESTING = 1_000
+INSTRUCTIONS = 50_000_000
+OUTPUT_SIZE = 1 * MEGABYTE
+STACK_SIZE = 8 * MEGABYTE
+DATA_SIZE = 256 * MEGABYTE  # static data and the heap together
+GRAPH_NODES = 150
+PICTURE_SIZE = 2 * MEGABYTE
+
+
+def allow_nesting() -> None:
+    """Let a recursive pass reach the bottom of the deepest tree that we accept."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 12 * NESTING))

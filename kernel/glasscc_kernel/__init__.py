@@ -1,0 +1,1 @@
+"""The ways in: cell languages, the kernel, the extension and the command line."""
