@@ -144,7 +144,7 @@ class Branch(_Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Call(_Instruction):
-    """Arguments are scalars, of exactly the parameters' types. A struct goes as a copy's address."""
+    """Arguments are scalars, of exactly the parameters' types. A struct goes by address."""
 
     dest: Var | None
     function: str
