@@ -1,0 +1,1 @@
+// Tests of characters. The functions need no header, and there are no macros.

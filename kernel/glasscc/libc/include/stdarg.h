@@ -1,0 +1,1 @@
+// A program may include this header, but what it declares is not in this subset.

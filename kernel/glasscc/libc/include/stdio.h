@@ -1,0 +1,3 @@
+// Input and output.
+#define NULL ((void *)0)
+#define EOF (-1)

@@ -1,0 +1,2 @@
+// Strings and blocks of memory.
+#define NULL ((void *)0)
