@@ -1,0 +1,1 @@
+"""A MIPS32 computer: assembler, linker, memory, emulator and system calls."""

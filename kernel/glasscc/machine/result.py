@@ -1,0 +1,10 @@
+"""What a finished run leaves behind."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Result:
+    stdout: str
+    exit_code: int  # 0 to 255
+    instructions: int  # real ones: a pseudo-instruction counts as what it became
