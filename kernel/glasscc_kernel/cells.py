@@ -1,0 +1,95 @@
+"""Carrying out a cell, for any front end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from glasscc.source import Source
+from glasscc_kernel.commands import COMMANDS
+from glasscc_kernel.flags import INPUT, SHOW, suggest
+from glasscc_kernel.language import Language, Reading, Request, Session
+from glasscc_kernel.languages import LANGUAGES, PLAIN
+from glasscc_kernel.magic_line import Magic, find_magic, read_flags, refuse, words_of
+from glasscc_widgets.messages import aside, diagnostics
+from glasscc_widgets.picture import Picture
+
+if TYPE_CHECKING:
+    from glasscc.machine.console import Console
+
+
+class FrontEnd(Protocol):
+    def show(self, picture: Picture) -> None: ...
+
+    def console(self, stdin: str | None) -> Console:
+        """Where a program writes, and where it reads: from `stdin`, or else from the user."""
+
+
+@dataclass(frozen=True)
+class Value:
+    """The value of a cell's last expression, as its language spells it."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def magic_names() -> list[str]:
+    return [*(f"%%{name}" for name in LANGUAGES), *(f"%{name}" for name in COMMANDS)]
+
+
+def language_of(magic: Magic | None) -> Language | None:
+    return LANGUAGES.get(magic.name.removeprefix("%%")) if magic else PLAIN
+
+
+def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | None:
+    """Carry out the line magics at the top of `cell`, and then the rest of it."""
+    while (magic := find_magic(cell)) and not language_of(magic):
+        for picture in run_command(magic, session):
+            front_end.show(picture)
+        if not (cell := magic.body).text.strip():
+            return None
+    language = language_of(magic) or PLAIN
+    flags = read_flags(language, magic.rest) if magic else {}
+    if language.read is None:
+        assert magic
+        refuse(f"`{magic.name}` must be the first magic in its cell", magic.span)
+
+    request = Request(magic.body if magic else cell, flags, session)
+    reading = language.read(request)
+    session.last = reading.subject
+    if reading.warnings:
+        front_end.show(diagnostics(reading.warnings))
+    # Pictures come before the run, so that they are there to explain a fault.
+    for picture in draw_pictures(language, reading, request):
+        front_end.show(picture)
+    if reading.run is None:
+        return None
+
+    ending = reading.run(front_end.console(request[INPUT]))
+    for text in ending.asides:
+        front_end.show(aside(text))
+    if ending.exit_code:
+        front_end.show(aside(f"The program ended with exit code {ending.exit_code}."))
+    return None if ending.value is None else Value(ending.value)
+
+
+def draw_pictures(language: Language, reading: Reading, request: Request) -> Iterator[Picture]:
+    for name in request[SHOW] or language.default_pictures:
+        yield language.pictures()[name].draw(reading.subject, request)
+
+
+def run_command(magic: Magic, session: Session) -> Iterator[Picture]:
+    words = list(words_of(magic.rest))
+    if command := COMMANDS.get(magic.name.removeprefix("%")):
+        yield from command.perform(words, session)
+    # So that a notebook which was written for the Python kernel runs in ours too.
+    elif (magic.name, *(word.text for word in words)) != ("%load_ext", "glasscc_kernel"):
+        # How many `%` there are says little about which magic was meant.
+        by_word = {name.lstrip("%"): name for name in magic_names()}
+        advice = suggest(magic.name.lstrip("%"), by_word)
+        for word, name in by_word.items():
+            advice = advice.replace(f"`{word}`", f"`{name}`")
+        refuse(f"there is no magic `{magic.name}`", magic.span, advice)

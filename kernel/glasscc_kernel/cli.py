@@ -1,0 +1,279 @@
+"""The `glasscc` command."""
+
+import inspect
+import json
+import shutil
+import sys
+from collections.abc import Callable
+from functools import wraps
+from io import TextIOWrapper
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+from urllib.parse import quote
+
+import typer
+
+from glasscc import limits
+from glasscc.diagnostics import GlassError
+from glasscc.source import Source
+from glasscc_kernel import lessons
+from glasscc_kernel.bugs import describe_bug
+from glasscc_kernel.cells import draw_pictures
+from glasscc_kernel.flags import INPUT, SHOW, Refusal, Unknown, find_flag, read_value
+from glasscc_kernel.language import Language, Reading, Request
+from glasscc_kernel.languages import LANGUAGES
+
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+SUFFIXES = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
+TARGETS = dict.fromkeys(target for language in LANGUAGES.values() for target in language.targets)
+
+app = typer.Typer(
+    help="A compiler made of glass: C to MIPS, with every stage on show.",
+    no_args_is_help=True,
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+File = Annotated[Path, typer.Argument(help=f"Its suffix gives its language: {' '.join(SUFFIXES)}")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"glasscc {version('glasscc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    # A program's bytes are UTF-8 and its newlines are its own, wherever they are sent.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
+
+
+def reporting(command: Callable[..., None]) -> Callable[..., None]:
+    """Send whatever goes wrong to standard error as sentences, and exit with status 1."""
+
+    @wraps(command)
+    def reported(**arguments: Any) -> None:
+        try:
+            return command(**arguments)
+        except (typer.Exit, BrokenPipeError):
+            raise
+        except GlassError as error:
+            message = str(error)
+        except Refusal as error:
+            message = f"error: {error}"
+        except OSError as error:
+            message = (
+                f"error: {error.filename}: {error.strerror}"
+                if error.filename
+                else f"error: {error}"
+            )
+        except Exception as error:
+            message = describe_bug(error)
+        print(message, file=sys.stderr)
+        raise typer.Exit(1)
+
+    return reported
+
+
+def with_flags(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command an option for each flag in the registry; they arrive in its `**flags`."""
+    flags = {flag.name: flag for language in LANGUAGES.values() for flag in language.flags}
+
+    def add_options(command: Callable[..., None]) -> Callable[..., None]:
+        *parameters, _ = inspect.signature(command).parameters.values()
+        for name, flag in flags.items():
+            if name not in left_out:
+                option = typer.Option(None, name, metavar=flag.placeholder, help=flag.summary)
+                parameters.append(
+                    inspect.Parameter(
+                        name.lstrip("-").replace("-", "_"),
+                        inspect.Parameter.KEYWORD_ONLY,
+                        default=option,
+                        annotation=str | None if flag.placeholder else bool | None,
+                    )
+                )
+        vars(command)["__signature__"] = inspect.Signature(parameters)
+        return command
+
+    return add_options
+
+
+def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request]:
+    if not (language := SUFFIXES.get(file.suffix.lower())):
+        raise Refusal(
+            f"the name `{file}` does not say what language it is in: "
+            f"end it with one of {', '.join(SUFFIXES)}"
+        )
+    flags = {}
+    for name, text in options.items():
+        if text is not None:
+            flag = find_flag(language, "--" + name.replace("_", "-"))
+            flags[flag] = read_value(language, flag, text if flag.placeholder else "")
+    return language, Request(Source.read(_text_of(file), str(file)), flags)
+
+
+def _text_of(file: Path) -> str:
+    from charset_normalizer import from_bytes
+
+    # No encoding takes more than four bytes for a character.
+    if file.stat().st_size > 4 * limits.SOURCE_SIZE:
+        megabytes = limits.SOURCE_SIZE // limits.MEGABYTE
+        raise Refusal(f"`{file}` is too large: source text is limited to {megabytes} MB")
+    decoded = from_bytes(file.read_bytes(), cp_isolation=ENCODINGS).best()
+    if decoded is None:
+        raise Refusal(f"`{file}` does not look like text: save it as UTF-8")
+    return str(decoded)
+
+
+def _read(language: Language, request: Request) -> Reading:
+    assert language.read, "a language that has files can read them"
+    reading = language.read(request)
+    for warning in reading.warnings:
+        print(warning, end="\n\n", file=sys.stderr)
+    return reading
+
+
+@app.command()
+@reporting
+@with_flags("--show")
+def run(file: File, **flags: Any) -> None:
+    """Run a program on the emulator, and exit as it does."""
+    from glasscc.machine.console import Console
+
+    language, request = _request_for(file, flags)
+    reading = _read(language, request)
+    if reading.run is None:
+        raise Refusal(f"`{file}` is not a program: try `glasscc show`")
+
+    def ask() -> str | None:
+        return sys.stdin.buffer.readline().decode("utf-8", "surrogateescape") or None
+
+    def write(text: str) -> None:
+        print(text, end="", flush=True)
+
+    stdin = request[INPUT]
+    console = Console(stdin or "", ask if stdin is None and sys.stdin else None, write)
+    raise typer.Exit(reading.run(console).exit_code)
+
+
+@app.command()
+@reporting
+@with_flags("--show", "--input", "--limit")
+def check(file: File, **flags: Any) -> None:
+    """Report a file's errors and warnings, without running it."""
+    _read(*_request_for(file, flags))
+
+
+@app.command()
+@reporting
+@with_flags("--show", "--input", "--limit")
+def emit(
+    file: File,
+    to: Annotated[str, typer.Option(metavar="TARGET", help=" or ".join(TARGETS))] = "mips",
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="Write to this file.")
+    ] = None,
+    **flags: Any,
+) -> None:
+    """Print the code that a file compiles to."""
+    language, request = _request_for(file, flags)
+    if to.lower() not in language.targets:
+        raise Unknown(to, f"`{language.name}` cannot be emitted as `{to}`", language.targets)
+    reading = _read(language, request)
+    assert reading.emit, "a language that has targets can emit them"
+    code = reading.emit(to.lower())
+    if output is None:
+        print(code, end="")
+    elif output.exists() and output.samefile(file):
+        raise Refusal(f"`{output}` is the source itself: give `-o` another name")
+    else:
+        output.write_text(code, encoding="utf-8", newline="\n")
+
+
+@app.command()
+@reporting
+@with_flags("--limit")
+def show(
+    file: File,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", help="Save as .html, .svg, .png or .tex, not as text."),
+    ] = None,
+    **flags: Any,
+) -> None:
+    """Draw pictures of a file, without running it."""
+    from glasscc_widgets.picture import Picture
+
+    language, request = _request_for(file, flags)
+    if not (request[SHOW] or language.default_pictures):
+        raise Refusal(f"say which picture with `--show`: {', '.join(language.pictures())}")
+    first, *others = pictures = list(draw_pictures(language, _read(language, request), request))
+    if others:
+        first = Picture("".join(p.html for p in pictures), "\n\n".join(p.text for p in pictures))
+    if output is None:
+        print(first.text)
+    elif others and output.suffix.lower() != ".html":
+        raise Refusal("only an .html file can hold several pictures: save them one at a time")
+    else:
+        try:
+            first.save(output)
+        except ValueError as error:
+            raise Refusal(str(error)) from None
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@reporting
+def lab(
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FOLDER] [--OPTION …]",
+            help=f"Where your notebooks go ({lessons.FOLDER}); options are JupyterLab's.",
+        ),
+    ] = None,
+) -> None:
+    """Copy the lessons to a folder, never over your own files, and open JupyterLab there."""
+    options = arguments or []
+    folder = Path(options.pop(0) if options and options[0][:1] != "-" else lessons.FOLDER)
+    notebooks = lessons.copy_to(folder.expanduser())
+
+    from jupyterlab.labapp import LabApp
+
+    settings = [
+        f"--ServerApp.root_dir={folder.expanduser().resolve()}",
+        "--MappingKernelManager.default_kernel_name=glasscc",
+    ]
+    if notebooks:
+        settings.append(f"--LabApp.default_url=/lab/tree/{quote(notebooks[0].name)}")
+    LabApp.launch_instance([*settings, *options])
+
+
+@app.command()
+@reporting
+def install(
+    prefix: Annotated[
+        Path | None,
+        typer.Option(help="The environment whose Jupyter to register with, not all of yours."),
+    ] = None,
+) -> None:
+    """Register the kernel with a Jupyter that is installed somewhere else."""
+    from jupyter_client.kernelspec import KernelSpecManager
+
+    with TemporaryDirectory() as scratch:
+        folder = Path(shutil.copytree(Path(__file__).with_name("kernelspec"), Path(scratch, "k")))
+        spec = json.loads((folder / "kernel.json").read_text(encoding="utf-8"))
+        spec["argv"][0] = sys.executable  # a bare `python` would mean the other Jupyter's
+        (folder / "kernel.json").write_text(json.dumps(spec, indent=2), encoding="utf-8")
+        place = KernelSpecManager().install_kernel_spec(
+            str(folder), "glasscc", user=prefix is None, prefix=str(prefix) if prefix else None
+        )
+    print(f"The glasscc kernel is registered in {place}")

@@ -1,0 +1,143 @@
+"""Our cells inside IPython: the kernel and `%load_ext glasscc_kernel` both use this."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from IPython.core.magic import no_var_expand
+
+import glasscc
+from glasscc.diagnostics import GlassError
+from glasscc.source import Source
+from glasscc_kernel import cells
+from glasscc_kernel.bugs import describe_bug
+from glasscc_kernel.commands import COMMANDS
+from glasscc_kernel.language import Session
+from glasscc_kernel.languages import LANGUAGES
+from glasscc_kernel.magic_line import find_magic
+from glasscc_widgets.picture import Picture
+
+if TYPE_CHECKING:
+    from glasscc.machine.console import Console
+
+
+class InternalError(Exception):
+    """A bug of ours."""
+
+
+class Runner:
+    """Runs cells in one IPython shell, and is their front end."""
+
+    def __init__(self, shell: Any) -> None:
+        self.shell = shell
+        self.session = Session()
+        shell.glasscc = self
+        shell.events.register("pre_run_cell", self._before_cell)
+        for name, language in LANGUAGES.items():
+            self._register("cell", name, language.summary, partial(self._cell_magic, name))
+        for name, command in COMMANDS.items():
+            self._register("line", name, command.summary, partial(self._line_magic, name))
+
+    def _register(self, kind: str, name: str, summary: str, magic: Callable[..., object]) -> None:
+        magic.__doc__ = summary
+        # Otherwise IPython would put Python's variables in place of `$t0` and `{x}`.
+        self.shell.register_magic_function(no_var_expand(magic), kind, name)
+
+    def _cell_magic(self, name: str, line: str, body: str) -> object:
+        cell = f"%%{name} {line}\n{body}"
+        if python_in(cell) is None:
+            return self.run(cell)
+        self.shell.run_cell(cell)
+        return None
+
+    def _line_magic(self, name: str, line: str) -> object:
+        return self.run(f"%{name} {line}")
+
+    def _before_cell(self, info: Any) -> None:
+        if python_in(info.raw_cell) is not None:
+            self.prepare_for_python()
+
+    def prepare_for_python(self) -> None:
+        self.shell.push({"glasscc": glasscc, "last": self.session.last})
+        self.let_objects_draw_themselves()
+
+    def let_objects_draw_themselves(self) -> None:
+        from glasscc_widgets.drawing import draw
+
+        formatter = self.shell.display_formatter.mimebundle_formatter
+        for kind in draw.registry.keys() - {object}:
+            formatter.for_type(kind, lambda thing: draw(thing)._repr_mimebundle_())
+
+    def run(self, text: str) -> cells.Value | None:
+        """Whatever goes wrong, the student sees sentences and not a traceback."""
+        count = getattr(self.shell.displayhook.exec_result, "execution_count", None)
+        cell = Source.read(text, f"cell {count or self.shell.execution_count}")
+        try:
+            return cells.run_cell(cell, self.session, self)
+        except GlassError as error:
+            raise _shown_as(str(error), error) from None
+        except KeyboardInterrupt as error:
+            message = "Interrupted. What earlier cells defined is as it was."
+            raise _shown_as(message, error) from None
+        except Exception as error:
+            message = describe_bug(error)
+            raise _shown_as(message, InternalError(message)) from error
+
+    def show(self, picture: Picture) -> None:
+        self.shell.display_pub.publish(picture._repr_mimebundle_())
+
+    def console(self, stdin: str | None) -> Console:
+        from glasscc.machine.console import Console
+        from glasscc_kernel.input_box import InputBox
+
+        # A notebook that is run by a script has nobody to ask.
+        can_ask = getattr(getattr(self.shell, "kernel", None), "_allow_stdin", True)
+        if stdin is None and can_ask:
+            return InputBox(_write, self.show)
+        return Console(stdin or "", show=_write)
+
+
+def _write(text: str) -> None:
+    sys.stdout.write(text)  # the kernel sends it on within a fifth of a second
+
+
+def _shown_as(text: str, error: BaseException) -> BaseException:
+    vars(error)["_render_traceback_"] = lambda: text.split("\n")
+    return error
+
+
+def python_in(cell: str) -> str | None:
+    """A `%%py` cell as Python, with every character where it was. None for any other cell."""
+    magic = find_magic(Source(cell))
+    language = cells.language_of(magic)
+    if not (magic and language and language.as_python):
+        return None
+    if magic.rest.text.split()[:1] not in ([], ["//"]):
+        return None  # it takes no flags, and `run_cell` will say so
+    above = cell[: magic.rest.end].split("\n")
+    comments = "\n".join(line and "#" + line[1:] for line in above)
+    return comments + language.as_python(cell[magic.rest.end :])
+
+
+def call_for(cell: str) -> str:
+    """Python that runs `cell`, whose text is then out of reach of IPython's own rewriting."""
+    return f"get_ipython().glasscc.run({cell!r})\n"
+
+
+def load(shell: Any) -> None:
+    """Give a Python notebook our magics."""
+    if hasattr(shell, "glasscc"):
+        return
+    Runner(shell).let_objects_draw_themselves()
+    shell.input_transformers_cleanup.insert(0, _claim_our_cells)
+
+
+def _claim_our_cells(lines: list[str]) -> list[str]:
+    cell = "".join(lines)
+    magic = find_magic(Source(cell))
+    if not (magic and cells.language_of(magic)):
+        return lines
+    return (python_in(cell) or call_for(cell)).splitlines(keepends=True)

@@ -1,0 +1,6 @@
+"""The registry of cell languages. To add one, write its module and list it here."""
+
+from glasscc_kernel.languages import c, mips, py
+
+LANGUAGES = {language.name: language for language in (c.C, mips.MIPS, py.PYTHON)}
+PLAIN = c.C  # the language of a cell that has no magic

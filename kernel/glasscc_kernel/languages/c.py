@@ -1,0 +1,74 @@
+"""C: a cell follows the notebook's rules, and a file is a standard translation unit."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from glasscc_kernel.flags import INPUT, LIMIT, SHOW
+from glasscc_kernel.language import Drawing, Ending, Language, Reading, Request, Session, lazily
+
+if TYPE_CHECKING:
+    from glasscc.program import Translation
+
+    from glasscc.machine.console import Console
+    from glasscc_widgets.picture import Picture
+
+EXAMPLE = """\
+%%c --show stages
+int square(int n) { return n * n; }
+square(12)"""
+
+
+def read(request: Request) -> Reading:
+    return _read_cell(request, request.session) if request.session else _read_file(request)
+
+
+def _read_cell(request: Request, session: Session) -> Reading:
+    from glasscc_kernel.notebook import Notebook
+
+    notebook = session.state(Notebook)
+    cell = notebook.compile(request.source)
+
+    def run(console: Console) -> Ending:
+        outcome = notebook.run(cell, console, request[LIMIT])
+        exit_code = outcome.result.exit_code if outcome.result else 0
+        return Ending(exit_code, outcome.value, outcome.asides)
+
+    return Reading(cell, cell.warnings, run)
+
+
+def _read_file(request: Request) -> Reading:
+    import glasscc
+
+    program = glasscc.compile(request.source)
+
+    def run(console: Console) -> Ending:
+        return Ending(program.run(console, limit=request[LIMIT]).exit_code)
+
+    return Reading(program, program.warnings, run, program.emit)
+
+
+def pictures() -> dict[str, Drawing]:
+    from glasscc_widgets.code_pictures import PICTURES
+
+    def drawing(draw: Callable[[Translation], Picture]) -> Drawing:
+        return Drawing(inspect.getdoc(draw) or "", lambda subject, _: draw(subject.translation))
+
+    return {name: drawing(draw) for name, draw in PICTURES.items()}
+
+
+C = Language(
+    "c",
+    "The C subset. A cell with no magic is C too.",
+    EXAMPLE,
+    read,
+    flags=(SHOW, INPUT, LIMIT),
+    pictures=pictures,
+    suffixes=(".c", ".h"),
+    targets=("ir", "mips"),
+    complete=lazily("glasscc_kernel.languages.c_editing:complete"),
+    inspect=lazily("glasscc_kernel.languages.c_editing:describe"),
+    is_complete=lazily("glasscc_kernel.languages.c_editing:is_complete"),
+)
