@@ -1,1 +1,35 @@
-"""The compiler textbook as a library."""
+"""The compiler textbook as a library.
+
+>>> import glasscc
+>>> glasscc.compile("int main(void) { return 6 * 7; }").run().exit_code
+42
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from glasscc.diagnostics import CompileError, Diagnostic, RunError
+
+if TYPE_CHECKING:
+    from glasscc.machine.program import assemble
+    from glasscc.pipeline import check, compile, parse_tree
+
+__all__ = ["CompileError", "Diagnostic", "RunError", "assemble", "check", "compile", "parse_tree"]
+
+# Each part is imported when it is first used, so that the kernel starts quickly.
+_HOMES = {
+    "assemble": "machine.program",
+    "check": "pipeline",
+    "compile": "pipeline",
+    "parse_tree": "pipeline",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'glasscc' has no attribute {name!r}")
+    return getattr(import_module(f"glasscc.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -56,6 +56,10 @@ class Span(NamedTuple):
         """Counted in characters, from 1."""
         return self.start - self.source.line_starts[self.line - self.source.first_line] + 1
 
+    @property
+    def last_character(self) -> "Span":
+        return Span(self.source, max(self.start, self.end - 1), self.end)
+
     def to(self, last: "Span") -> "Span":
         """The span that covers both this one and `last`."""
         if last.source is not self.source:

@@ -249,6 +249,7 @@ class Function(Node):
     symbol: symbols.Function
     parameters: tuple[symbols.Variable, ...]
     body: Block
+    locals: tuple[symbols.Variable, ...] = ()  # of all its blocks
 
 
 @node
@@ -263,7 +264,7 @@ class StaticAddress:
 class StaticValue:
     offset: int
     scalar: Scalar
-    value: Number | StaticAddress
+    value: Number | StaticAddress | bytes
 
 
 @node

@@ -22,6 +22,7 @@ class Variable:
     is_defined: bool = True  # False while there has only been an `extern` declaration
     is_private: bool = False  # declared `static` outside any function
     is_register: bool = False
+    is_addressed: bool = False  # `&` is applied to it somewhere
     value: Number | None = None  # of a `const` scalar whose initialiser is a constant
 
 
@@ -87,10 +88,13 @@ class Scope:
     def find_tag(self, name: str) -> Tag | None:
         return next(filter(None, (scope.own_tag(name) for scope in self.outwards())), None)
 
+    def is_type_name(self, name: str) -> bool:
+        return isinstance(self.find(name), Typedef)
+
     def visible_names(self) -> set[str]:
         return {name for scope in self.outwards() for name in scope.own_names()}
 
-    # A notebook overrides these three, to work out its remembered definitions on demand.
+    # A notebook overrides what follows, to work out its remembered definitions on demand.
 
     def own(self, name: str) -> Symbol | None:
         return self.symbols.get(name)
@@ -100,3 +104,7 @@ class Scope:
 
     def own_names(self) -> set[str]:
         return set(self.symbols)
+
+    def why_missing(self, name: str) -> str:
+        """Why a name that the user may expect here has gone, if we know."""
+        return ""

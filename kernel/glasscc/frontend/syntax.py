@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar, dataclass_transform
 
@@ -19,6 +20,18 @@ def node(cls: type[T]) -> type[T]:
 @node
 class Node:
     span: Span = field(kw_only=True)
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """`root` and every node beneath it, parents first, without recursion."""
+    pending: list[object] = [root]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Node):
+            yield part
+            pending.extend(reversed(vars(part).values()))
+        elif type(part) is tuple:
+            pending.extend(reversed(part))
 
 
 # Expressions

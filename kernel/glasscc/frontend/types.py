@@ -62,6 +62,7 @@ class Record:
     fields: dict[str, Field] | None = field(default=None, repr=False)  # None until its `}`
     size: int = 0
     alignment: int = 1
+    has_const_field: bool = False  # at any depth: such a struct cannot be assigned
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,16 @@ def is_integer(type_: Type) -> bool:
 
 def is_scalar(type_: Type) -> bool:
     return isinstance(type_, Arithmetic | Pointer)
+
+
+def element_of(type_: Type) -> Type:
+    """What an array of any rank is made of; any other type itself."""
+    return element_of(type_.element) if isinstance(type_, Array) else type_
+
+
+def has_const(type_: Type) -> bool:
+    type_ = element_of(type_)
+    return type_.is_const or (isinstance(type_, Struct) and type_.record.has_const_field)
 
 
 def is_complete(type_: Type) -> bool:

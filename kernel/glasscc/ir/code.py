@@ -11,6 +11,8 @@ from glasscc.source import Span
 
 # Operands
 
+Role = Literal["temporary", "local", "parameter", "global"]
+
 
 @dataclass(frozen=True)
 class Var:
@@ -18,7 +20,7 @@ class Var:
 
     name: str
     scalar: Scalar | None = field(compare=False)  # None for an array or a struct
-    role: Literal["temporary", "local", "parameter", "global"] = "temporary"
+    role: Role = "temporary"
     size: int = field(default=0, compare=False)  # in bytes; 0 for a temporary
     alignment: int = field(default=4, compare=False)
     declared: Type | None = field(default=None, compare=False, repr=False)

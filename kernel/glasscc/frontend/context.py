@@ -1,0 +1,103 @@
+"""What the checker knows at each point of a program, and the words it uses for mistakes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from glasscc.diagnostics import Note, Report
+from glasscc.frontend import checked, symbols, syntax, types
+from glasscc.frontend.symbols import Scope
+from glasscc.frontend.types import ILP32, UNKNOWN, Layout, Type
+from glasscc.source import Span
+
+
+@dataclass
+class Body:
+    """The function that is being checked, and the statements that enclose this point of it."""
+
+    function: symbols.Function
+    locals: list[symbols.Variable] = field(default_factory=list)
+    loops: int = 0
+    switches: list[tuple[Type, dict[int | None, Span]]] = field(default_factory=list)
+    undeclared: set[str] = field(default_factory=set)  # reported already
+
+
+@dataclass
+class Context:
+    report: Report
+    top: Scope
+    layout: Layout = ILP32
+    defines: frozenset[str] = frozenset()  # the functions that have a body, here or further on
+    label_prefix: str = ""
+    body: Body | None = None
+    in_cell: bool = False  # whether top-level initialisers run like statements
+
+    # Every declaration of a function or a global, in whatever block, means the same symbol.
+    linked: dict[str, symbols.Variable | symbols.Function] = field(default_factory=dict)
+    functions: list[checked.Function] = field(default_factory=list)
+    statics: dict[str, checked.StaticVariable] = field(default_factory=dict)  # by label
+    initialised: dict[symbols.Variable, Span] = field(default_factory=dict)
+    untagged: dict[syntax.StructSpecifier, Type] = field(default_factory=dict)
+    blind_calls: list[checked.Call] = field(default_factory=list)  # made through `int f();`
+
+    def __post_init__(self) -> None:
+        self.scope = self.top
+
+    @contextmanager
+    def inner_scope(self) -> Iterator[None]:
+        outer, self.scope = self.scope, Scope(self.scope)
+        yield
+        self.scope = outer
+
+    def fail(
+        self, message: str, span: Span, label: str = "", *notes: Note, help: str = ""
+    ) -> checked.Invalid:
+        """Report a mistake, and give an expression that can stand in for it anywhere."""
+        self.report.error(message, span, label, *notes, help=help)
+        return invalid(span)
+
+
+def invalid(span: Span) -> checked.Invalid:
+    return checked.Invalid(type=UNKNOWN, span=span)
+
+
+def any_invalid(*expressions: checked.Expr) -> bool:
+    return any(isinstance(expression.type, types.Unknown) for expression in expressions)
+
+
+def quoted(node: syntax.Node) -> str:
+    """The student's own text, short enough for a headline."""
+    text = " ".join(node.span.text[:200].split())
+    return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}…`"
+
+
+def a(type_: Type) -> str:
+    """A type with its article: "an `int`", "a `char *`"."""
+    spelt = str(type_)
+    if isinstance(type_, types.Void):
+        return "`void`"
+    return f"{'an' if spelt[0] in 'aeioAEIO' or spelt.startswith('un') else 'a'} `{spelt}`"
+
+
+def it_is(expression: checked.Expr) -> str:
+    """For example, "`marks[0]` is an `int`"."""
+    if isinstance(expression, checked.Decay):
+        return f"{quoted(expression)} is an array, `{expression.array.type}`"
+    if isinstance(expression.type, types.Void):
+        return f"{quoted(expression)} has no value"
+    return f"{quoted(expression)} is {a(expression.type.qualified(False))}"
+
+
+def declared_here(symbol: symbols.Symbol | symbols.Tag, label: str = "") -> tuple[Note, ...]:
+    """The other end of a mistake, unless that is inside the library."""
+    return () if symbol.span.source.is_library else (Note(symbol.span, label or "declared here"),)
+
+
+def declaration_of(expression: checked.Expr) -> tuple[Note, ...]:
+    if isinstance(expression, checked.Variable):
+        return declared_here(expression.symbol)
+    return ()
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"

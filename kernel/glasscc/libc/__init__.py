@@ -1,0 +1,96 @@
+"""The C library. It is written in the C subset, and compiled once, when it is first needed."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+from glasscc.diagnostics import Report
+from glasscc.frontend import checked, checker, parser, preprocessor, symbols
+from glasscc.frontend.context import Context
+from glasscc.frontend.symbols import Scope
+from glasscc.ir import code as ir
+from glasscc.ir import references
+from glasscc.ir.code import LIBRARY_PREFIX, PRIMITIVES
+from glasscc.ir.lower import lower
+from glasscc.source import Source, Span
+
+# Each file may use what the ones before it define.
+FILES = [
+    "constants",
+    "string",
+    "ctype",
+    "math",
+    "input",
+    "stdlib",
+    "decimal",
+    "output",
+    "printf",
+    "scanf",
+]
+BUILT_IN = """
+/* Stop the program if the claim is false. */
+void assert(int claim);
+"""
+
+
+@cache
+def scope() -> Scope:
+    """The names that any program may use, or take for its own purposes."""
+    public = Scope()
+    for name, symbol in _checked().scope.symbols.items():
+        if name.startswith("__") or getattr(symbol, "is_private", False):
+            continue
+        if isinstance(symbol, symbols.Variable) and symbol.value is not None:
+            symbol = symbols.Constant(name, symbol.type.qualified(False), symbol.span, symbol.value)
+        public.symbols[name] = symbol
+    return public
+
+
+def reached(labels: Iterable[str]) -> ir.Module:
+    """The part of the library that code which mentions `labels` needs."""
+    return references.only(_module(), references.reachable(labels, _needs))
+
+
+def defines(label: str) -> bool:
+    return label in PRIMITIVES or label in _definitions()
+
+
+@cache
+def _checked() -> checked.Unit:
+    context = Context(Report(), Scope(), label_prefix=LIBRARY_PREFIX)
+    _read(context, BUILT_IN, "assert.h")
+    for label, prototype in PRIMITIVES.items():
+        _read(context, f"{prototype};", label)
+        list(context.linked.values())[-1].label = label
+    present = sorted(f.name[:-2] for f in files(__name__).iterdir() if f.name.endswith(".c"))
+    for name in [f for f in FILES if f in present] + [f for f in present if f not in FILES]:
+        _read(context, (files(__name__) / f"{name}.c").read_text(encoding="utf-8"), f"{name}.c")
+    unit = checker.finish(context, Span(Source("", is_library=True), 0, 0))
+    context.report.raise_if_failed()
+    return unit
+
+
+def _read(context: Context, text: str, name: str) -> None:
+    source = Source(text, name, is_library=True)
+    tokens = preprocessor.preprocess(source, context.report).tokens
+    for item in parser.parse(source, tokens, context.report, context.top.is_type_name).items:
+        checker.check_item(context, item)
+
+
+@cache
+def _module() -> ir.Module:
+    return lower(_checked(), LIBRARY_PREFIX)
+
+
+@cache
+def _definitions() -> dict[str, references.Definition]:
+    return references.definitions_of(_module())
+
+
+@cache
+def _library_needs(label: str) -> Iterable[str]:
+    return references.references(_definitions()[label])
+
+
+def _needs(label: str) -> Iterable[str]:
+    return _library_needs(label) if label in _definitions() else ()

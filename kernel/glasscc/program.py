@@ -1,0 +1,104 @@
+"""What compiling gives: every stage of a translation, and a program that can be run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from glasscc import libc, limits
+from glasscc.backends import mips
+from glasscc.diagnostics import CompileError, Diagnostic, Report
+from glasscc.frontend import checked, parser, syntax
+from glasscc.frontend.parse_tree import ParseTree
+from glasscc.frontend.tokens import Token
+from glasscc.ir import code as ir
+from glasscc.ir import printer, references
+from glasscc.ir.interpreter import interpret
+from glasscc.listing import Line, text_of
+from glasscc.machine.console import Console
+from glasscc.machine.emulator import Machine
+from glasscc.machine.memory import Memory
+from glasscc.machine.result import Result
+from glasscc.source import Source, Span
+
+TARGETS = ("ir", "mips")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Translation:
+    """A file or a cell at each stage, without the library."""
+
+    source: Source
+    tokens: Sequence[Token]
+    syntax: syntax.Unit
+    checked: checked.Unit
+    module: ir.Module
+    warnings: list[Diagnostic]
+    cell_type_names: frozenset[str] | None = field(default=None)  # the typedefs that a cell knew
+
+    def parse_tree(self) -> ParseTree:
+        if self.cell_type_names is None:
+            return parser.parse_tree(self.source, self.tokens, libc.scope().is_type_name)
+        is_type_name = self.cell_type_names.__contains__
+        return parser.parse_tree(self.source, self.tokens, is_type_name, as_cell=True)
+
+    def listing(self, target: str) -> list[Line]:
+        if _chosen(target) == "ir":
+            return printer.module_lines(self.module)
+        return mips.module_lines(self.module)
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    translation: Translation
+
+    def __repr__(self) -> str:
+        return f"<Program: {', '.join(f.name for f in self.translation.module.functions)}>"
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return self.translation.warnings
+
+    @property
+    def has_main(self) -> bool:
+        return any(function.name == "main" for function in self.translation.module.functions)
+
+    def link(self) -> ir.Module:
+        """The part of the library that the program needs, if nothing else is missing."""
+        return library_for(self.translation.module)
+
+    def emit(self, target: str) -> str:
+        """The program as text. The MIPS includes its library, so it runs in SPIM as it is."""
+        own = self.translation.module
+        if _chosen(target) == "ir":
+            return text_of(printer.module_lines(own))
+        return text_of(mips.program_lines(own, libc.reached(references.outside_references(own))))
+
+    def run(
+        self, stdin: str | Console = "", on: str = "mips", limit: int = limits.INSTRUCTIONS
+    ) -> Result:
+        """Run `main` on a fresh machine, or raise a RunError that names the line at fault."""
+        if not self.has_main:
+            start = Span(self.translation.source, 0, 0)
+            fix = "a program starts at `int main(void) { … }`"
+            raise CompileError(Diagnostic("there is no `main` to run", start, help=fix))
+        console = stdin if isinstance(stdin, Console) else Console(stdin)
+        own, library = self.translation.module, self.link()
+        if _chosen(on) == "ir":
+            return interpret(references.joined(own, library), console, limit)
+        memory = Memory()
+        return Machine(mips.load(own, library, memory), memory, console).run(limit)
+
+
+def library_for(module: ir.Module) -> ir.Module:
+    """What `module` needs from the library. Anything else that it lacks is a CompileError."""
+    wanted, report = references.outside_references(module), Report()
+    for name, span in wanted.items():
+        if span and not libc.defines(name):
+            report.error(f"`{name}` is declared, but never defined", span, "needed here")
+    report.raise_if_failed()
+    return libc.reached(wanted)
+
+
+def _chosen(target: str) -> str:
+    if target not in TARGETS:
+        raise ValueError(f"there is no target {target!r}; choose from {', '.join(TARGETS)}")
+    return target
