@@ -1,0 +1,126 @@
+"""Code in panes, side by side. `static/panes.js` lights the lines that belong together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from markupsafe import Markup
+
+from glasscc.listing import Line
+from glasscc.source import Source
+from glasscc_widgets import colouring
+from glasscc_widgets.markup import tag
+from glasscc_widgets.picture import Picture, cut_short, fitted, picture
+from glasscc_widgets.tables import columns, text_table
+
+
+@dataclass(frozen=True)
+class Row:
+    text: str
+    line: int | None = None  # the line of source that it is, or comes from
+    step: int | None = None  # rows with the same step stand for one three-address instruction
+    part: tuple[int, int] | None = None  # which characters of that line, counting from 0
+
+
+@dataclass(frozen=True)
+class Pane:
+    title: str
+    language: re.Pattern[str]
+    rows: Sequence[Row]
+    is_source: bool = False
+
+
+def source_pane(source: Source, title: str, language: re.Pattern[str]) -> Pane:
+    lines = enumerate(source.text.rstrip().split("\n"), source.first_line)
+    return Pane(title, language, [Row(text, number) for number, text in lines], is_source=True)
+
+
+def rows_of(lines: Sequence[Line], source: Source, steps: dict[object, int]) -> list[Row]:
+    """`steps` numbers the instructions as they are met; share it between panes to link them."""
+
+    def row(line: Line) -> Row:
+        if line.span is None or line.span.source is not source or not line.text.strip():
+            return Row(line.text)
+        step = steps.setdefault(line.origin, len(steps)) if line.origin else None
+        start = line.span.column - 1
+        return Row(
+            line.text, line.span.line, step, (start, start + line.span.end - line.span.start)
+        )
+
+    return [row(line) for line in lines]
+
+
+def side_by_side(
+    panes: Sequence[Pane], title: str, caption: str, notes: Sequence[str] = ()
+) -> Picture:
+    """In the margin of each pane is the number of the source line."""
+    longest = max(len(pane.rows) for pane in panes)
+
+    def draw(shown: int) -> Picture:
+        html = tag(
+            "div",
+            (_pane(pane, pane.rows[:shown], is_alone=len(panes) == 1) for pane in panes),
+            class_="gc-panes",
+            style="display:flex",
+        )
+        return picture(
+            html,
+            _text(panes, shown),
+            title=title,
+            caption=caption,
+            notes=[*notes, *cut_short(shown, longest, "lines")],
+            scripts=["panes.js"],
+        )
+
+    return fitted(draw, longest)
+
+
+def _pane(pane: Pane, rows: Sequence[Row], is_alone: bool) -> Markup:
+    digits = len(str(max((row.line or 0 for row in rows), default=0)))
+    code = colouring.coloured("\n".join(row.text for row in rows), pane.language)
+    lines, previous = [], None
+    for row, text in zip(rows, code, strict=False):
+        is_first = row.line is not None and row.line != previous
+        previous = row.line
+        margin = tag("span", f"{row.line if is_first else '':>{digits}} ", class_="gc-margin")
+        lines.append(
+            tag(
+                "span",
+                margin,
+                text,
+                "\n",
+                class_="gc-first" if is_first and not pane.is_source else None,
+                data_line=row.line,
+                data_step=row.step,
+                data_part=row.part and "{} {}".format(*row.part),
+            )
+        )
+    # A pane's share of the width follows its code; long comments may scroll out of sight.
+    is_comment = re.compile(r"\s*(#\s|//|/\*)").match
+    widths = (columns(row.text.expandtabs(4)) for row in rows if not is_comment(row.text))
+    share = min(max(max(widths, default=0), 20), 60) + digits + 4
+    return tag(
+        "div",
+        None if is_alone else tag("div", tag("b", pane.title), class_="gc-pane-title"),
+        tag("pre", tag("code", lines), tabindex=0, aria_label=pane.title, style=_SCROLLING),
+        class_="gc-pane gc-source" if pane.is_source else "gc-pane",
+        style=f"flex-grow:{share};width:0",
+    )
+
+
+_SCROLLING = "margin:0;overflow:auto;white-space:pre;max-height:440px"
+
+
+def _text(panes: Sequence[Pane], shown: int) -> str:
+    listings = [[row.text for row in pane.rows[:shown]] for pane in panes]
+    if len(panes) == 1:
+        return "\n".join(listings[0])
+    numbered = [
+        [
+            pane.title,
+            *(f"{row.line or '':>3} {row.text.expandtabs(4)}" for row in pane.rows[:shown]),
+        ]
+        for pane in panes
+    ]
+    return text_table(list(zip_longest(*numbered, fillvalue="")))
