@@ -51,7 +51,7 @@ def main(
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    # A program's bytes are UTF-8 and its newlines are its own, wherever they are sent.
+    # The same bytes on every system, whatever its usual encoding.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
@@ -147,22 +147,18 @@ def _read(language: Language, request: Request) -> Reading:
 @with_flags("--show")
 def run(file: File, **flags: Any) -> None:
     """Run a program on the emulator, and exit as it does."""
-    from glasscc.machine.console import Console
+    from glasscc_kernel.terminal import Terminal
 
     language, request = _request_for(file, flags)
     reading = _read(language, request)
     if reading.run is None:
         raise Refusal(f"`{file}` is not a program: try `glasscc show`")
-
-    def ask() -> str | None:
-        return sys.stdin.buffer.readline().decode("utf-8", "surrogateescape") or None
-
-    def write(text: str) -> None:
-        print(text, end="", flush=True)
-
-    stdin = request[INPUT]
-    console = Console(stdin or "", ask if stdin is None and sys.stdin else None, write)
-    raise typer.Exit(reading.run(console).exit_code)
+    terminal = Terminal(request[INPUT])
+    try:
+        ending = reading.run(terminal)
+    finally:
+        terminal.flush()
+    raise typer.Exit(ending.exit_code)
 
 
 @app.command()

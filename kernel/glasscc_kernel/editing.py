@@ -62,10 +62,12 @@ def describe(cursor: Cursor) -> str | None:
 def is_complete(text: str) -> bool:
     magic, language, body = _locate(Cursor(text, len(text), Session()))
     if language is None or re.search(r"\n[^\S\n]*\n[^\S\n]*\Z", text):
-        return True  # two presses of Enter run anything, so that nobody is trapped
+        return True  # two blank lines run anything, so that nobody is trapped
     if magic and not body.text.strip():
         return False
-    return language.is_complete is not None and language.is_complete(body.text)
+    if language.is_complete:
+        return language.is_complete(body.text)
+    return not text.rpartition("\n")[2].strip()
 
 
 def _locate(cursor: Cursor) -> tuple[Magic | None, Language | None, Cursor]:

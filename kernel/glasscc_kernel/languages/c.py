@@ -10,9 +10,8 @@ from glasscc_kernel.flags import INPUT, LIMIT, SHOW
 from glasscc_kernel.language import Drawing, Ending, Language, Reading, Request, Session, lazily
 
 if TYPE_CHECKING:
-    from glasscc.program import Translation
-
     from glasscc.machine.console import Console
+    from glasscc.program import Translation
     from glasscc_widgets.picture import Picture
 
 EXAMPLE = """\
@@ -26,6 +25,7 @@ def read(request: Request) -> Reading:
 
 
 def _read_cell(request: Request, session: Session) -> Reading:
+    from glasscc.program import Program
     from glasscc_kernel.notebook import Notebook
 
     notebook = session.state(Notebook)
@@ -36,7 +36,7 @@ def _read_cell(request: Request, session: Session) -> Reading:
         exit_code = outcome.result.exit_code if outcome.result else 0
         return Ending(exit_code, outcome.value, outcome.asides)
 
-    return Reading(cell, cell.warnings, run)
+    return Reading(Program(cell.translation), cell.warnings, run)
 
 
 def _read_file(request: Request) -> Reading:
