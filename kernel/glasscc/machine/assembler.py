@@ -216,7 +216,9 @@ class Assembler:
         self.segment = word if word in self.code else ".data"
         self.data.aligns_itself = True
         if not reader.peek() or reader.tokens[1].kind != "integer":
-            reader.position = len(reader.tokens) if self.flavor == "mars" else reader.position
+            if reader.peek() and self.flavor == "mars":
+                self.report.warn(f"what follows `{word}` is ignored", span_of(reader.tokens[1:]))
+                reader.position = len(reader.tokens)
             return
         address, span = read_size(reader), reader.span_from(1)
         if word == ".ktext" and address == HANDLER_ADDRESS:

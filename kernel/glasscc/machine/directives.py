@@ -101,7 +101,7 @@ class DataSegment:
         truncated = []
         while reader.peek():
             start = reader.position
-            value = reader.sum(in_list=True) if kind and kind.is_float else reader.value()
+            value = reader.real() if kind and kind.is_float else reader.value()
             span = reader.span_from(start)
             data = _bytes_of(value, directive, span)
             count = 1
@@ -138,7 +138,8 @@ def _bytes_of(value: Operand, directive: str, span: Span) -> bytes:
         wanted = "strings in double quotes"
     elif kind.is_float:
         if value.kind != "string" and not value.label:
-            return kind.format.pack(convert(value.as_float, kind))
+            number = value.real if value.kind == "real" else value.number
+            return kind.format.pack(convert(number, kind))
         wanted = "numbers"
     else:
         if value.kind == "integer" and (kind.size == 4 or not value.label):

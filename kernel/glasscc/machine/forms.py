@@ -30,13 +30,9 @@ class Operand(NamedTuple):
             return Operand("integer", self.number, self.label, part)
         if part in _REAL_PARTS:
             kind, word = _REAL_PARTS[part]
-            bits = kind.format.pack(convert(self.as_float, kind))
+            bits = kind.format.pack(convert(self.real, kind))
             return Operand("integer", Scalar.I32.format.unpack_from(bits, 4 * word)[0])
         return Operand("integer", PARTS[part](self.number))
-
-    @property
-    def as_float(self) -> float:
-        return self.real if self.kind == "real" else float(self.number)
 
 
 PARTS: dict[str, Callable[[int], int]] = {
@@ -116,7 +112,7 @@ FIELDS = {
     "value": Field("a number", ("integer",), _WORD, takes_label=True),
     "VALUE": Field("a number", ("integer",), range(-(1 << 31), 1 << 31, 1 << 16)),
     "address": Field("a label or an address such as `0($t0)`", ("integer",), _WORD, (), 32, True),
-    "real": Field("a number", ("real", "integer"), _WORD),
+    "real": Field("a number with a decimal point", ("real",)),
 }
 
 

@@ -225,6 +225,7 @@ _ROWS: list[_Row] = [
 
 def _branches() -> Iterator[_Row]:
     """Each branch has a "likely" twin, whose name ends in `l`."""
+    test: s.Test
     for end, skips, opcode_bit, rt_bit in (("", False, 0, 0), ("l", True, 1 << 30, 1 << 17)):
         stop = "; if not, skip the next instruction." if skips else "."
         for name, encoding, test, sign in (("beq", 4 << 26, eq, "="), ("bne", 5 << 26, ne, "≠")):

@@ -43,7 +43,7 @@ class Image:
     def text(self, index: int) -> str:
         """A statement as the real instruction that it is."""
         statement = self.statements[index]
-        words = []
+        words: list[str] = []
         for operand, value in zip(statement.operands, self.values(index), strict=True):
             match operand:
                 case Operand(kind="base"):

@@ -74,11 +74,8 @@ class Memory:
     def load(self, address: int, kind: Scalar) -> Number:
         # A double is moved as two words, so it needs only a word's alignment.
         page = self.page(address, Cause.LOAD, min(kind.size, 4))
-        value: Number
-        if kind.size == 8:
-            [value] = kind.format.unpack(self.read(address, 8))
-        else:
-            [value] = kind.format.unpack_from(page, address & IN_PAGE)
+        data, start = (self.read(address, 8), 0) if kind.size == 8 else (page, address & IN_PAGE)
+        value: Number = kind.format.unpack_from(data, start)[0]
         return value
 
     def store(self, address: int, kind: Scalar, value: Number) -> None:

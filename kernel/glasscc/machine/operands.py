@@ -88,7 +88,15 @@ class OperandReader:
             return value
         if not -(1 << 31) <= value.number < 1 << 32:
             raise _too_big(self.span_from(start))
-        return Operand("integer", wrap(value.number), value.label, real=float(value.number))
+        return Operand("integer", wrap(value.number), value.label)
+
+    def real(self) -> Operand:
+        """A value in a list of reals, where an integer may be large and two words are numbers."""
+        sign = self.peek() if self.peek() in ("+", "-") else ""
+        if (word := self.peek(len(sign))) in ("Infinity", "NaN"):
+            self.position += len(sign) + 1
+            return Operand("real", real=float(sign + word))
+        return self.sum(in_list=True)
 
     def sum(self, in_list: bool = False) -> Operand:
         start = self.position
@@ -164,7 +172,7 @@ class OperandReader:
 
     def integer(self, token: Token) -> int:
         text = token.text.lower()
-        if len(text) > 1000:
+        if len(text) > 200:
             raise _too_big(token.span)
         is_octal = self.flavor == "mars" and re.fullmatch("0[0-7]+", text)
         try:

@@ -47,6 +47,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_SEGMENTS = (".text", ".data", ".ktext", ".kdata")  # MARS overlooks a colon after these
 
 
 def read_lines(source: Source, report: Report) -> list[list[Token]]:
@@ -69,7 +70,7 @@ def read_lines(source: Source, report: Report) -> list[list[Token]]:
             if kind == "stray":
                 report.add(_stray(token).diagnostic)
                 line, is_spoilt = split_labels(line)[0], True
-            else:
+            elif not (token.text == ":" and line and line[-1].text.lower() in _SEGMENTS):
                 line.append(token)
     return lines
 
