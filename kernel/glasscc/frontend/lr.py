@@ -7,7 +7,7 @@ The driver builds only a derivation; a grammar's actions run afterwards, once, i
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple, Protocol
 
 from ply import yacc
@@ -20,16 +20,12 @@ from glasscc.source import Span
 class Production(list[Any]):
     """What an action is given: as in PLY, `p[1]` onwards is the body, and it sets `p[0]`."""
 
-    __slots__ = ("refused", "report", "span")
+    __slots__ = ("report", "span")
     span: Span
     report: Report
-    refused: set[str]
 
     def refuse(self, message: str, span: Span | None = None, help: str = "") -> None:
-        """Name a feature that we lack, the first time that it is used."""
-        if message not in self.refused:
-            self.refused.add(message)
-            self.report.error(message, span or self.span, help=help)
+        self.report.error(message, span or self.span, help=help)
 
 
 class Derivation(NamedTuple):
@@ -87,7 +83,8 @@ class Tables:
     warnings: list[str]  # PLY's, such as conflicts that precedence does not settle
 
     @classmethod
-    def of(cls, grammar: ModuleType) -> "Tables":
+    def of(cls, *modules: ModuleType) -> "Tables":
+        grammar = SimpleNamespace(**{k: v for module in modules for k, v in vars(module).items()})
         # PLY counts conflicts only when debugging; given a log for that, it writes no file.
         log = _Log()
         parser = yacc.yacc(
@@ -158,7 +155,7 @@ def evaluate(root: Derivation | Token, nowhere: Span, report: Report) -> Any:
     values: list[Any] = []
     spans: list[Span] = []
     p = Production()
-    p.report, p.refused = report, set()
+    p.report = report
     for node in bottom_up(root):
         if isinstance(node, Token):
             values.append(node)

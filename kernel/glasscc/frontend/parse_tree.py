@@ -56,9 +56,9 @@ def record(
             built.append(ParseTree(node.kind, (), node.span, node))
             continue
         first = len(built) - len(node.children)
-        parts, children = built[first:], []
-        if node.kind in lists and isinstance(parts[0], tuple) and parts[0][0] == node.kind:
-            parts, children = parts[1:], parts[0][1]
+        parts, children = built[first:], list[ParseTree]()
+        if node.kind in lists and isinstance(left := parts[0], tuple) and left[0] == node.kind:
+            parts, children = parts[1:], left[1]
         children += map(close, parts)
         built[first:] = [(node.kind, children)]
     return close(built[0])

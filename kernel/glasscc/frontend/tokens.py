@@ -1,5 +1,6 @@
 """The words of C, and the name of each kind of word."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from glasscc.source import Span
@@ -57,8 +58,15 @@ def just_after(token: Token) -> Span:
     return Span(token.span.source, token.span.end, token.span.end)
 
 
-def just_before(token: Token) -> Span:
-    return Span(token.span.source, token.span.start, token.span.start)
+def closer_of(tokens: Sequence[Token], opener: int) -> int:
+    """The index of the bracket that closes the one at `opener`, or else of the last token."""
+    opening = tokens[opener].kind
+    closing, depth = "R" + opening[1:], 0
+    for index in range(opener, len(tokens)):
+        depth += (tokens[index].kind == opening) - (tokens[index].kind == closing)
+        if depth == 0:
+            return index
+    return len(tokens) - 1
 
 
 def quoted(token: Token) -> str:
