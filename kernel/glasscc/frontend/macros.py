@@ -11,6 +11,7 @@ from glasscc.frontend.tokens import INVALID, WORDS, Token, quoted
 from glasscc.source import Source, Span
 
 BUILT_IN = {"__STDC__": "1", "__STDC_HOSTED__": "1", "__STDC_VERSION__": "201710L"}
+_COST_OF_A_USE = 16  # in bytes of the limit: about as much work as copying that much text
 PREDEFINED = frozenset({*BUILT_IN, "__LINE__", "__FILE__"})
 
 
@@ -97,6 +98,7 @@ class Expander:
         self._hidden: set[str] = set()
         self._use = whole  # the outermost use that is being expanded
         self._depth = 0  # of arguments within arguments
+        self._owes_space = False  # one that came before something empty, which `#` would show
         self._room = limits.EXPANDED_SIZE
 
     def expand(self, tokens: list[Token], more: Callable[[], list[Token]] = list) -> list[Token]:
@@ -108,6 +110,8 @@ class Expander:
             if isinstance(token, str):
                 self._hidden.remove(token)
                 continue
+            if self._owes_space:
+                token, self._owes_space = token._replace(follows_space=True), False
             is_written_here = not self._hidden and not self._depth
             if token.text in self.macros and not token.is_painted and token.kind != INVALID:
                 if is_written_here:
@@ -134,12 +138,14 @@ class Expander:
                 return False
             arguments = self._arguments(macro, pending, more)
         self.note_use(macro)
-        self._spend(macro.size)
+        self._spend(macro.size + _COST_OF_A_USE)
         if arguments is None:
             replacement = [name._replace(kind=INVALID)]
         else:
             replacement = [*macro.body] if macro.is_plain else self._substitute(macro, arguments)
-        if replacement and replacement[0].follows_space != name.follows_space:
+        if not replacement:
+            self._owes_space |= name.follows_space
+        elif replacement[0].follows_space != name.follows_space:
             replacement[0] = _spaced_like(name, replacement[0])
         self._hidden.add(macro.name)
         pending.append(macro.name)
@@ -196,7 +202,7 @@ class Expander:
         written = dict(zip(macro.parameters or (), arguments, strict=True))
         expanded: dict[str, list[Token]] = {}
         body, result = macro.body, list[Token]()
-        left_is_empty = False
+        left_is_empty = owes_space = False
         for i, token in enumerate(body):
             before = body[i - 1].kind if i else ""
             after = body[i + 1].kind if i + 1 < len(body) else ""
@@ -213,6 +219,9 @@ class Expander:
                 if token.text not in expanded:
                     expanded[token.text] = self._expand_argument(written[token.text])
                 piece = expanded[token.text]
+            if owes_space:
+                token = token._replace(follows_space=True)
+            owes_space = not piece and token.follows_space and before != "PASTE"
             if piece and piece[0] is not token:
                 self._spend(sum(len(t.text) + 1 for t in piece))
                 piece = [_spaced_like(token, piece[0]), *piece[1:]]
@@ -235,6 +244,7 @@ class Expander:
         self._depth += 1
         expanded = self.expand(argument)
         self._depth -= 1
+        self._owes_space = False
         return expanded
 
     def _paste(self, left: Token, right: Token) -> Token:
