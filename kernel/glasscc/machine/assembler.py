@@ -155,6 +155,9 @@ class Assembler:
         for span in self.data.read_list(directive, reader):
             message = f"`{span.text}` does not fit in a `{directive}`, which keeps its low bits"
             self.report.warn(message, span)
+        for span in reader.odd_strings:
+            message = "SPIM keeps this string's backslash as a character, where MARS sees an escape"
+            self.report.warn(message, span, help="for MARS's reading, use `--flavor mars`")
         self.use(reader)
 
     def directive(self, word: str, line: list[Token]) -> None:

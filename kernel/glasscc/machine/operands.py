@@ -16,9 +16,11 @@ REGISTERS = {
     **{name: Operand("float register", number) for name, number in FLOAT_NUMBERS.items()},
 }
 
-# Only SPIM reads character codes; in MARS, `\0` is a zero whatever follows.
-_ESCAPE = re.compile(rb"\\([0-3][0-7][0-7]|[xX][0-9a-fA-F]{2}|.)", re.DOTALL)
-_MARS_ESCAPE = re.compile(rb"\\(.)", re.DOTALL)
+# SPIM 8 leaves any other backslash as it stands. In MARS, `\0` is a zero whatever follows.
+_ESCAPES = {
+    "spim": re.compile(rb'\\([0-3][0-7][0-7]|X[0-9a-fA-F]{2}|[nt"0])'),
+    "mars": re.compile(rb"\\(.)", re.DOTALL),
+}
 _ESCAPED = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"b": b"\b", b"f": b"\f", b"0": b"\0"}
 
 
@@ -30,6 +32,7 @@ class OperandReader:
         self.position = 0
         self.depth = 0
         self.labels: list[Token] = []  # those that the operands mention
+        self.odd_strings: list[Span] = []  # those with a backslash that is not an escape
 
     def peek(self, ahead: int = 0) -> str:
         index = self.position + ahead
@@ -143,9 +146,7 @@ class OperandReader:
             case "character":
                 return Operand("integer", _character(token.text[1:-1]))
             case "string":
-                escape = _MARS_ESCAPE if self.flavor == "mars" else _ESCAPE
-                text = token.text[1:-1].encode("utf-8", "replace")
-                return Operand("string", string=escape.sub(self.unescape, text))
+                return Operand("string", string=self.string(token))
             case "name" if token.text in self.constants:
                 return Operand("integer", self.constants[token.text])
             case "name" if token.text.lower() in REGISTERS:
@@ -180,13 +181,11 @@ class OperandReader:
         except ValueError:
             raise Mistake(f"`{token.text}` is not a number", token.span) from None
 
-    def unescape(self, match: re.Match[bytes]) -> bytes:
-        code = match[1]
-        if len(code) == 3:
-            return bytes([int(code, 8) if code.isdigit() else int(code[1:], 16)])
-        if code in _ESCAPED or code in b"\\\"'" or self.flavor == "mars":
-            return _ESCAPED.get(code, code)
-        return match[0]
+    def string(self, token: Token) -> bytes:
+        text, escape = token.text[1:-1].encode("utf-8", "replace"), _ESCAPES[self.flavor]
+        if b"\\" in escape.sub(b"", text):
+            self.odd_strings.append(token.span)
+        return escape.sub(_unescape, text)
 
     def not_constant(self, start: int) -> Mistake:
         span = self.span_from(start)
@@ -202,6 +201,13 @@ def register_hint(word: str) -> str:
     if word.startswith("$") and (near := nearest(meant or word, [*NAMES, *FLOAT_NUMBERS])):
         return f"did you mean `{near}`?"
     return ""
+
+
+def _unescape(match: re.Match[bytes]) -> bytes:
+    code = match[1]
+    if len(code) == 3:
+        return bytes([int(code, 8) if code.isdigit() else int(code[1:], 16)])
+    return _ESCAPED.get(code, code)
 
 
 def _character(text: str) -> int:
