@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from subprocess import DEVNULL
 
 from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.manager import start_new_kernel
@@ -9,7 +10,7 @@ from jupyter_client.manager import start_new_kernel
 
 @contextmanager
 def kernel(name: str) -> Iterator[BlockingKernelClient]:
-    manager, client = start_new_kernel(kernel_name=name)
+    manager, client = start_new_kernel(kernel_name=name, stderr=DEVNULL)
     try:
         yield client
     finally:

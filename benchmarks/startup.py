@@ -1,6 +1,7 @@
 """From launching a kernel to its first reply, beside plain ipykernel."""
 
 from statistics import median
+from subprocess import DEVNULL
 from time import perf_counter
 
 from jupyter_client.manager import KernelManager
@@ -12,7 +13,7 @@ RUNS = 7
 def seconds(name: str) -> float:
     manager = KernelManager(kernel_name=name)
     start = perf_counter()
-    manager.start_kernel()
+    manager.start_kernel(stderr=DEVNULL)
     client = manager.client()
     try:
         client.start_channels()

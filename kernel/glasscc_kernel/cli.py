@@ -10,7 +10,6 @@ from io import TextIOWrapper
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
-from urllib.parse import quote
 
 import typer
 
@@ -226,7 +225,7 @@ def show(
             raise Refusal(str(error)) from None
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@app.command(context_settings={"ignore_unknown_options": True})
 @reporting
 def lab(
     arguments: Annotated[
@@ -240,17 +239,14 @@ def lab(
     """Copy the lessons to a folder, never over your own files, and open JupyterLab there."""
     options = arguments or []
     folder = Path(options.pop(0) if options and options[0][:1] != "-" else lessons.FOLDER)
-    notebooks = lessons.copy_to(folder.expanduser())
+    folder = folder.expanduser().resolve()
+    first_new = [str(notebook) for notebook in lessons.copy_to(folder)[:1]]
 
     from jupyterlab.labapp import LabApp
 
-    settings = [
-        f"--ServerApp.root_dir={folder.expanduser().resolve()}",
-        "--MappingKernelManager.default_kernel_name=glasscc",
-    ]
-    if notebooks:
-        settings.append(f"--LabApp.default_url=/lab/tree/{quote(notebooks[0].name)}")
-    LabApp.launch_instance([*settings, *options])
+    root = f"--ServerApp.root_dir={folder}"
+    kernel = "--MappingKernelManager.default_kernel_name=glasscc"
+    LabApp.launch_instance([*first_new, root, kernel, *options])
 
 
 @app.command()

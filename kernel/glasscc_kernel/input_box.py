@@ -16,7 +16,7 @@ class InputBox(Console):
         self._show_picture = show
         self._has_explained = False
 
-    def read_line(self, at_most: int) -> bytes:
+    def read_line(self, at_most: int = -1) -> bytes:
         # This comes before the console sends the program's prompt, which belongs by the box.
         if not self._has_explained:
             self._has_explained = True

@@ -22,7 +22,7 @@ class GlassShell(ZMQInteractiveShell):
 
 class GlassKernel(IPythonKernel):
     shell_class = Type(GlassShell)
-    help_links = List([])
+    help_links: List[dict[str, str]] = List([])
     implementation = "glasscc"
     implementation_version = version("glasscc")
     banner = f"glasscc {implementation_version}: a cell is C. Type %help for the rest."

@@ -17,6 +17,7 @@ from glasscc_kernel.languages.c_outline import (
     HERE,
     Entry,
     closed_off,
+    declaration_around,
     entries_of,
     in_scope,
     open_brackets,
@@ -53,7 +54,7 @@ class Outline:
         everything = [
             *_library_entries(),
             *(
-                Entry(each.name.split()[-1], each.kind, each.declaration, comment=each.comment)
+                Entry(each.name, each.kind, each.declaration, comment=each.comment)
                 for each in self.notebook.definitions()
             ),
             *(entry for node in self.declarations for entry in entries_of(node)),
@@ -72,7 +73,7 @@ class Outline:
                         | types.Array(types.Struct(record))
                     ):
                         return {
-                            name: Entry(name, "field", types.spell(field.type, name), field.span)
+                            name: _field_entry(field)
                             for name, field in (record.fields or {}).items()
                         }
         return {}
@@ -90,6 +91,11 @@ class Outline:
         return expressions.expression(context, expression).type
 
 
+def _field_entry(field: types.Field) -> Entry:
+    declaration = types.spell(field.type, field.name)
+    return Entry(field.name, "field", declaration, declaration_around(field.span))
+
+
 def _library_entries() -> Iterator[Entry]:
     for name, symbol in libc.scope().symbols.items():
         kind, declaration = "variable", types.spell(symbol.type, name)
@@ -102,7 +108,7 @@ def _library_entries() -> Iterator[Entry]:
                 kind, declaration = "constant", f"{declaration} = {value}"
             case symbols.Typedef():
                 kind, declaration = "type", f"typedef {declaration}"
-        yield Entry(name, kind, declaration, symbol.span)
+        yield Entry(name, kind, declaration, declaration_around(symbol.span))
 
 
 def _names_at(cursor: Cursor, start: int, declared_by: int) -> dict[str, Entry]:

@@ -8,6 +8,7 @@ from glasscc.frontend import syntax
 from glasscc.frontend.lexer import tokenize
 from glasscc.frontend.tokens import Token
 from glasscc.source import Source, Span
+from glasscc_kernel.notebook.catalogue import comment_on
 
 HERE = "__here"  # stands in for the word that is being typed
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -102,21 +103,9 @@ def entries_of(node: syntax.Declaration) -> Iterator[Entry]:
             yield Entry(declarator.name.text, kind, f"{specifiers} {declared}", node.span)
 
 
-def comment_on(place: Span) -> str:
-    """The comment just above the line that `place` starts on, or else the one at its end."""
-    source = place.source
-    lines = source.text[: place.start].split("\n")[:-1]
-    comment: list[str] = []
-    if lines and lines[-1].rstrip().endswith("*/"):
-        while lines and not (comment and "/*" in comment[0]):
-            comment.insert(0, lines.pop())
-        comment = comment if comment[0].lstrip().startswith("/*") else []
-    else:
-        while lines and lines[-1].lstrip().startswith("//"):
-            comment.insert(0, lines.pop())
-    if not comment:
-        line = source.line_text(place.line)
-        code = tokenize(Source(line))
-        comment = [line[code[-1].span.end :]] if code else []
-    bare = (re.sub(r"^\s*(//+|/\*+|\*+(?!/))|\*+/\s*$", "", line).strip() for line in comment)
-    return "\n".join(bare).strip()
+def declaration_around(name: Span) -> Span:
+    """From the start of the one-line declaration that holds `name`, to its `;` or its body."""
+    text = name.source.text
+    start = max(text.rfind(mark, 0, name.start) for mark in "{;\n") + 1
+    end = re.compile(r"[{;\n]").search(text, name.end)
+    return Span(name.source, start, end.end() if end else name.end)
