@@ -26,6 +26,7 @@ def errors(source, flavor="spim"):
         ("li $a0, '#'  # a comment, with a ' and a \"", 35),
         (r"li $a0, '\n'; add $a0, '\''", 49),
         ("li $a0, 0xFFFFFFFF", -1),
+        ("// a comment in every cell language\nli $a0, 6/2", 3),
         ("li $a0, -(2 + 3) * 4", -20),
         ("addi $a0, $zero, 0xFFFF", 65535),
         ("li $t0, -1\nandi $a0, $t0, -100000", -100000),
@@ -132,6 +133,12 @@ def test_a_mistake_is_reported_once_at_its_place(source, marked, words):
 
 def test_independent_mistakes_are_all_reported():
     assert [error.line for error in errors("ad $t0\nnop\nj nowhere\nli $t0, @")] == [1, 3, 4]
+
+
+def test_assembly_stops_after_a_hundred_mistakes_and_says_so():
+    found = errors("zork $t0\n" * 5000)
+    assert len(found) == 101
+    assert "stopped after 100" in found[-1].message
 
 
 def test_mars_only_warns_of_a_directive_that_it_does_not_know():

@@ -19,7 +19,7 @@ from glasscc.machine.tokens import Mistake, Token, read_lines, span_of, split_la
 from glasscc.source import Source, Span
 
 HANDLER_ADDRESS = 0x8000_0180
-MOST_SUGGESTIONS = 50  # looking for the nearest name is slow, and nobody reads more errors
+MOST_MISTAKES = 100  # looking for the nearest name is slow, and nobody reads more than these
 
 
 def assemble_object(
@@ -58,18 +58,21 @@ class Assembler:
         self.constants: dict[str, int] = {}
         self.defined: dict[str, Span] = {}
         self.used: dict[str, Span] = {}
-        self.mistakes = 0
 
     def assemble(self) -> ObjectCode:
         limits.allow_nesting()
         lines = self.expander.expand(read_lines(self.source, self.report))
+        found = set()
         # `NAME = 5` may come after its uses, and its size decides how they expand.
         for line in sorted(lines, key=lambda line: not _is_constant(line.tokens)):
             try:
                 self.line(line)
             except Mistake as mistake:
-                self.mistakes += 1
                 self.report.add(mistake.diagnostic)
+                found.add(mistake.diagnostic)
+                if len(found) == MOST_MISTAKES:
+                    self.report.error(f"assembly stopped after {MOST_MISTAKES} mistakes", line.span)
+                    self.report.raise_if_failed()
         return self.finish()
 
     def line(self, line: Line) -> None:
@@ -89,8 +92,6 @@ class Assembler:
         elif word in FORMS:
             self.instruction(word, rest, line.span)
         else:
-            if self.mistakes >= MOST_SUGGESTIONS:
-                raise Mistake(f"there is no instruction or macro `{rest[0].text}`", rest[0].span)
             if mistakes.lacks_colon(rest):
                 self.defined.setdefault(rest[0].text, rest[0].span)
             raise mistakes.unknown_mnemonic(rest, self.expander.macros)
@@ -204,12 +205,8 @@ class Assembler:
         self.report.error(message, span, help="put `.data` before the data, and `.text` after it")
 
     def unknown_directive(self, name: Token) -> None:
-        self.mistakes += 1
-        known = DIRECTIVES if self.mistakes < MOST_SUGGESTIONS else ()
-        message, help = (
-            f"there is no directive `{name.text}`",
-            mistakes.did_you_mean(name.text, known),
-        )
+        message = f"there is no directive `{name.text}`"
+        help = mistakes.did_you_mean(name.text, DIRECTIVES)
         if self.flavor == "mars":
             self.report.warn(f"{message}, so this line is ignored", name.span, help=help)
         else:

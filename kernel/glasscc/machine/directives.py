@@ -62,6 +62,7 @@ class DataSegment:
         self.size = 0
         self.alignment = 4
         self.aligns_itself = True
+        self._written = 0
         self._fresh_labels: list[str] = []  # they move on with the padding before their data
 
     def label(self, name: str) -> None:
@@ -80,8 +81,7 @@ class DataSegment:
 
     def skip(self, size: int, span: Span) -> None:
         if self.here + size > limits.DATA_SIZE:
-            most = limits.DATA_SIZE // limits.MEGABYTE
-            raise Mistake(f"this takes the data past its limit of {most} MB", span)
+            raise _too_much(span)
         self.move_to(self.here + size)
         self.size = max(self.size, self.here)
 
@@ -89,6 +89,9 @@ class DataSegment:
         start = self.here
         self.skip(len(data) * count, span)
         if count == 1 or any(data):
+            self._written += len(data) * count
+            if self._written > limits.DATA_SIZE:  # `.data ADDRESS` can go back over old ground
+                raise _too_much(span)
             if not self.pieces or self.pieces[-1][0] + len(self.pieces[-1][1]) != start:
                 self.pieces.append((start, bytearray()))
             self.pieces[-1][1].extend(data * count)
@@ -125,9 +128,13 @@ def read_size(reader: OperandReader) -> int:
     size = reader.sum(in_list=True)
     if size.kind != "integer" or size.label or size.number < 0:
         span = reader.span_from(start)
-        reader.labels.clear()
         raise Mistake(f"expected a size or a count, but found `{span.text}`", span)
     return size.number
+
+
+def _too_much(span: Span) -> Mistake:
+    most = limits.DATA_SIZE // limits.MEGABYTE
+    return Mistake(f"this takes the data past its limit of {most} MB", span)
 
 
 def _bytes_of(value: Operand, directive: str, span: Span) -> bytes:

@@ -1,6 +1,7 @@
 """Words for the mistakes that people make in assembly."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from glasscc.diagnostics import nearest
 from glasscc.machine.forms import Field, Operand
@@ -9,12 +10,14 @@ from glasscc.machine.pseudo import FORMS, fields_of
 from glasscc.machine.tokens import Mistake, Token
 from glasscc.source import Span
 
+MOST_CANDIDATES = 2_000  # comparing names is slow
+
 _REGISTER_TWINS = {"li": "move", "subi": "sub", "subiu": "subu", "sltiu": "sltu", "addiu": "addu"}
 _REGISTER_TWINS |= {f"{name}i": name for name in ("add", "slt", "and", "or", "xor")}
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
-    near = nearest(word, known)
+    near = nearest(word, islice(known, MOST_CANDIDATES))
     return f"did you mean `{near}`?" if near else ""
 
 

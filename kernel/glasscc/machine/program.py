@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from glasscc import limits
 from glasscc.diagnostics import CompileError, Diagnostic, Report
-from glasscc.machine.assembler import MOST_SUGGESTIONS, Assembler
+from glasscc.machine.assembler import MOST_MISTAKES, Assembler
 from glasscc.machine.console import Console
 from glasscc.machine.emulator import Machine
 from glasscc.machine.linker import Image, link
@@ -52,9 +52,8 @@ def assemble(source: str | Source, flavor: str = "spim") -> AssembledProgram:
     report = Report()
     assembler = Assembler(source, flavor, report)
     code = assembler.assemble()
-    for count, (name, span) in enumerate(code.needs.items()):
-        known = assembler.defined if count < MOST_SUGGESTIONS else ()
-        report.add(undefined_label(name, span, known).diagnostic)
+    for name, span in list(code.needs.items())[:MOST_MISTAKES]:
+        report.add(undefined_label(name, span, assembler.defined).diagnostic)
     if not report.failed:
         _check_jumps(code, report)
     report.raise_if_failed()

@@ -161,7 +161,6 @@ def _constants() -> Iterator[_Row]:
     for name in (
         *(*_IMMEDIATE_TWINS, "sub", "subu", "nor", "mul", "mulu", "mulo", "mulou"),
         *("div", "divu", "rem", "remu", "seq", "sne", "sgt", "sgtu", "sge", "sgeu", "sle", "sleu"),
-        *("movn", "movz"),
     ):
         yield name, "rd, rs, value", f"li $at, value; {name} rd, rs, $at"
     for name in (*_IMMEDIATE_TWINS, *_IMMEDIATE_TWINS.values(), "sub", "subu", "nor"):
