@@ -1,0 +1,127 @@
+"""Whole programs: as one text for SPIM, or assembled and linked for our own machine."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from importlib.resources import files
+from types import MappingProxyType
+
+from glasscc import limits
+from glasscc.backends.mips.data import data_lines
+from glasscc.backends.mips.functions import EXIT, function_lines
+from glasscc.backends.mips.spelling import comment, label_of, statement
+from glasscc.ir import code as ir
+from glasscc.listing import Line, text_of
+from glasscc.machine import faults
+from glasscc.machine.assembler import assemble_object
+from glasscc.machine.linker import Image, link
+from glasscc.machine.memory import DATA_BASE, Memory
+from glasscc.machine.objects import ObjectCode
+from glasscc.source import Source
+
+LIBRARY_HEADING = comment("The rest is the C library, as much of it as this program reaches.")
+START = "sys.start"
+ALIGNING = 8  # the most padding that a global may need
+
+
+def module_lines(module: ir.Module) -> list[Line]:
+    lines = data_lines(module.globals)
+    if module.functions:
+        lines += [Line("")] if lines else []
+        lines.append(Line(statement(".text")))
+    if any(function.name == "main" for function in module.functions):
+        lines.append(Line(statement(".globl", "main")))
+    for function in module.functions:
+        lines += [Line(""), *function_lines(function)]
+    return lines
+
+
+def program_lines(own: ir.Module, library: ir.Module) -> list[Line]:
+    """A text that SPIM runs as it is."""
+    called = {
+        instruction.function
+        for function in (*own.functions, *library.functions)
+        for instruction in function.body
+        if isinstance(instruction, ir.Call)
+    }
+    rest = module_lines(library)
+    if primitives := [lines for name, lines in _primitives().items() if name in called]:
+        rest += [Line(""), Line(statement(".text"))] if not library.functions else []
+        rest += [line for lines in primitives for line in (Line(""), *lines)]
+    return module_lines(own) + ([Line(""), Line(LIBRARY_HEADING), *rest] if rest else [])
+
+
+def load(
+    own: ir.Module,
+    library: ir.Module,
+    memory: Memory,
+    placed: Mapping[str, int] = MappingProxyType({}),
+    entry: str = "main",
+) -> Image:
+    """Assemble and link. Globals in `placed` are in `memory` already, and are left as they are."""
+    own_data = [data for data in own.globals if data.variable.name not in placed]
+    library_data = tuple(data for data in library.globals if data.variable.name not in placed)
+    _make_sure_of_room([*own_data, *library_data], memory, own)
+
+    lines = [line for function in own.functions for line in function_lines(function)]
+    if entry != "main":
+        lines += _start(next(function for function in own.functions if function.name == entry))
+    objects = [
+        _assembled(lines + data_lines(own_data)),
+        _library_data(library_data),
+        *map(_library_function, library.functions),
+        _primitive_code(),
+    ]
+    labels = {label_of(name): address for name, address in placed.items()}
+    return link(objects, memory, labels, entry if entry == "main" else START)
+
+
+def _make_sure_of_room(globals_: list[ir.Global], memory: Memory, own: ir.Module) -> None:
+    """Blame the C, before the assembler can complain of text that the user never saw."""
+    variables = [data.variable for data in globals_]
+    needed = sum(variable.size + ALIGNING for variable in variables)
+    if memory.heap_end - DATA_BASE + needed > limits.DATA_SIZE and variables:
+        largest = max(variables, key=lambda variable: variable.size)
+        raise faults.memory_limit().at(largest.span or own.functions[0].span, "")
+
+
+def _start(entry: ir.Function) -> list[Line]:
+    """`main` exits by itself. Any other function needs a caller that will."""
+    texts = [
+        f"{START}:",
+        statement("jal", label_of(entry.name)),
+        statement("move", "$a0", "$v0" if entry.result else "$zero"),
+        statement("li", "$v0", EXIT),
+        statement("syscall"),
+    ]
+    return [Line(text, entry.span) for text in texts]
+
+
+def _assembled(lines: Iterable[Line]) -> ObjectCode:
+    lines = list(lines)
+    source = Source(text_of(lines), "generated MIPS")
+    return assemble_object(source, origins=[line.span for line in lines])
+
+
+# The library's functions and globals are the same objects from one program to the next.
+
+
+@cache
+def _library_function(function: ir.Function) -> ObjectCode:
+    return _assembled(function_lines(function))
+
+
+@lru_cache(maxsize=64)
+def _library_data(globals_: tuple[ir.Global, ...]) -> ObjectCode:
+    return _assembled(data_lines(globals_))
+
+
+@cache
+def _primitive_code() -> ObjectCode:
+    return _assembled(line for lines in _primitives().values() for line in lines)
+
+
+@cache
+def _primitives() -> dict[str, list[Line]]:
+    text = (files("glasscc.backends.mips") / "primitives.s").read_text(encoding="utf-8")
+    routines = text.split("\n\n")
+    return {routine.partition(":")[0]: [*map(Line, routine.splitlines())] for routine in routines}
