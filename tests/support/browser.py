@@ -135,7 +135,7 @@ class OpenNotebook:
         theme = "JupyterLab Dark" if dark else "JupyterLab Light"
         if self.page.locator("body").get_attribute("data-jp-theme-name") != theme:
             self.command("apputils:change-theme", theme=theme)
-            self.page.locator(f'body[data-jp-theme-name="{theme}"]').wait_for()
+            self.page.locator(f'body[data-jp-theme-name="{theme}"]').wait_for(state="attached")
             self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
     @property

@@ -9,19 +9,31 @@ from glasscc.frontend.types import Layout, Type, spell
 from glasscc_widgets.figure import Card, Colour, shortened
 from glasscc_widgets.tree_layout import Tree
 
+# What a notebook makes up, to run a cell's bare statements and to show its last expression.
+CELL_STATEMENTS, CELL_VALUE, CELL_FINISHED = "cell.top", "cell.value", "cell.finished"
+
 
 def unit_trees(unit: c.Unit) -> list[Tree]:
     """One tree for the static variables, if there are any, and one for each function."""
-    statics = [_static(variable, unit.layout) for variable in unit.variables]
     functions = [_function(function, unit.layout) for function in unit.functions]
-    return [*([_keyword("static data", *statics)] if statics else []), *functions]
+    statics = [
+        _static(static, unit.layout)
+        for static in unit.variables
+        if static.variable.name not in (CELL_VALUE, CELL_FINISHED)
+    ]
+    return [_keyword("static data", *statics), *functions] if statics else functions
 
 
 def _function(function: c.Function, layout: Layout) -> Tree:
+    name = function.symbol.name
     parameters = ", ".join(spell(p.type, p.name) for p in function.parameters) or "void"
-    heading = spell(function.symbol.type.result, f"{function.symbol.name}({parameters})")
-    body = [statement_tree(statement, layout) for statement in function.body.statements]
-    return Tree(Card(shortened(heading, 60), colour="purple"), tuple(body))
+    heading = shortened(spell(function.symbol.type.result, f"{name}({parameters})"), 60)
+    body = [
+        statement_tree(statement, layout)
+        for statement in function.body.statements
+        if not (isinstance(statement, c.Declare) and statement.variable.name == CELL_FINISHED)
+    ]
+    return _keyword("this cell" if name == CELL_STATEMENTS else heading, *body)
 
 
 def statement_tree(statement: c.Statement, layout: Layout) -> Tree:
@@ -153,6 +165,8 @@ def _static(static: c.StaticVariable, layout: Layout) -> Tree:
 
 
 def _declaration(variable: symbols.Variable, *values: Tree | None, is_initialised: bool) -> Tree:
+    if variable.name == CELL_VALUE:
+        return _keyword("show", *values)
     text = shortened(spell(variable.type, variable.name))
     return _keyword(f"{text} =" if is_initialised else text, *values)
 

@@ -4,18 +4,14 @@ import re
 
 from markupsafe import Markup, escape
 
-C_KEYWORDS = """
-    _Bool auto bool break case char const continue default do double else enum extern float for
-    goto if inline int long register return short signed sizeof static struct switch typedef
-    union unsigned void volatile while
-""".split()  # noqa: SIM905
+from glasscc.frontend.tokens import KEYWORDS
 
 _QUOTED = r"""(?P<red>"(?:[^"\\\n]|\\[\s\S])*"?|'(?:[^'\\\n]|\\.)*'?)"""
 _NUMBER = r"(?P<orange>(?<![\w$.])\.?\d(?:[eEpP][-+]|[\w.])*)"
 
 C = re.compile(
     rf"(?P<quiet>//(?:\\\n|.)*|/\*[\s\S]*?(?:\*/|\Z))|{_QUOTED}|{_NUMBER}"
-    rf"|(?P<purple>\#[ \t]*\w+|\b(?:{'|'.join(C_KEYWORDS)})\b)|(?P<blue>\b\w+(?= ?\())"
+    rf"|(?P<purple>\#[ \t]*\w+|\b(?:{'|'.join(KEYWORDS)}|bool)\b)|(?P<blue>\b\w+(?= ?\())"
 )
 IR = re.compile(
     rf"(?P<quiet>//.*)|{_QUOTED}|(?P<blue>(?:(?<=LABEL )|(?<=GOTO )|(?<=CALL )|(?<=FUNCTION ))\S+)"

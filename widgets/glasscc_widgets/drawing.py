@@ -3,7 +3,10 @@
 from functools import singledispatch
 
 from glasscc.diagnostics import Diagnostic, GlassError
-from glasscc_widgets import messages
+from glasscc.frontend.parse_tree import ParseTree
+from glasscc.machine.program import AssembledProgram
+from glasscc.program import Program, Translation
+from glasscc_widgets import code_pictures, messages
 from glasscc_widgets.picture import Picture
 
 
@@ -21,3 +24,17 @@ def _diagnostic(diagnostic: Diagnostic) -> Picture:
 @draw.register
 def _error(error: GlassError) -> Picture:
     return messages.diagnostics(error.diagnostics)
+
+
+@draw.register
+def _translation(translation: Translation) -> Picture:
+    return code_pictures.stages(translation)
+
+
+@draw.register
+def _program(program: Program) -> Picture:
+    return draw(program.translation)
+
+
+draw.register(ParseTree, code_pictures.parse_tree)
+draw.register(AssembledProgram, code_pictures.listing)

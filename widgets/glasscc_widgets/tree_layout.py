@@ -48,6 +48,7 @@ class Placement:
         self.depths = dict(tree.walk())
         self._from_parent: dict[Tree, float] = {}
         outline = self._pack(tree)
+        self._breadth = max(high for _, high in outline) - min(low for low, _ in outline)
         self._across = {tree: MARGIN - min(low for low, _ in outline)}
         for node in self.depths:
             for child in node.children:
@@ -60,13 +61,12 @@ class Placement:
     def figure(self) -> Figure:
         edges = [self._edge(node, child) for node in self.depths for child in node.children]
         cards = [node.card.drawn_at(self.centre(node), node.key) for node in self.depths]
-        width = max(self.centre(node).x + node.card.size[0] / 2 for node in self.depths)
-        height = max(self.centre(node).y + node.card.size[1] / 2 for node in self.depths)
-        return Figure(width + MARGIN, height + MARGIN, (*edges, *cards))
+        length = max(self._along[node] + self._size(node)[1] for node in self.depths)
+        return Figure(*self._point(self._breadth + 2 * MARGIN, length + MARGIN), (*edges, *cards))
 
     def _pack(self, node: Tree) -> list[tuple[float, float]]:
         """Place the children. The result is how far each level of the subtree reaches, each way."""
-        gap = 6 if self.sideways else 12
+        gap = 8 if self.sideways else 12
         outline: list[tuple[float, float]] = []
         offsets = []
         for child in node.children:
@@ -97,13 +97,13 @@ class Placement:
         steps = []
         for depth, level in enumerate(levels[1:]):
             reach = max(abs(self._from_parent[node]) for node in level)
-            slope = min(12 + reach / 7, 44)
+            slope = min(14 + reach / 7, 44)
             steps.append(self._thickness[depth] + slope + self._role_room[depth + 1])
         starts = list(accumulate(steps, initial=float(MARGIN)))
         return {node: starts[depth] for node, depth in self.depths.items()}
 
     def _edge(self, parent: Tree, child: Tree) -> Part:
-        """A straight line or, sideways, one that runs past the parent's neighbours and bends."""
+        """It changes course only between the two levels, where there is no node to run into."""
         source, target = self._across[parent], self._across[child]
         leaves = self._along[parent] + self._size(parent)[1]
         clear = self._along[parent] + self._thickness[self.depths[parent]]
@@ -111,12 +111,10 @@ class Placement:
         ends = self._along[child] - self._room_for_role(child)
         corners = [(source, leaves), (source, clear), (target, arrives), (target, ends)]
         points = [self._point(*corner) for corner in corners]
-        if self.sideways:
-            bend = (clear + arrives) / 2
-            over = (self._point(source, bend), self._point(target, bend), points[2])
-            line = Curve((points[0], *_straight(*points[:2]), *over, *_straight(*points[2:])))
-        else:
-            line = Curve((points[0], *_straight(points[0], points[3])))
+        bend = (clear + arrives) / 2
+        curved = (self._point(source, bend), self._point(target, bend), points[2])
+        over = curved if self.sideways else _straight(*points[1:3])
+        line = Curve((points[0], *_straight(*points[:2]), *over, *_straight(*points[2:])))
         if not child.role:
             return Part((line,), child.key)
         at = self._point(target, (ends + self._along[child]) / 2)

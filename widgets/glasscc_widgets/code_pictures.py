@@ -1,0 +1,165 @@
+"""Pictures of C at each stage of its translation, and of assembled MIPS."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+
+from glasscc import limits
+from glasscc.frontend.parse_tree import ParseTree
+from glasscc.frontend.tokens import KEYWORDS, Token
+from glasscc.ir import references
+from glasscc.ir.code import LIBRARY_PREFIX
+from glasscc.program import Translation
+from glasscc_widgets import colouring
+from glasscc_widgets.ast_trees import unit_trees
+from glasscc_widgets.figure import Card, Colour, shortened
+from glasscc_widgets.machine_code import listing
+from glasscc_widgets.markup import tag
+from glasscc_widgets.messages import aside
+from glasscc_widgets.panes import Pane, rows_of, side_by_side, source_pane
+from glasscc_widgets.picture import Picture, cut_short, fitted, picture
+from glasscc_widgets.tables import html_table, text_table
+from glasscc_widgets.tree_layout import Tree
+from glasscc_widgets.trees import forest, size_of
+
+__all__ = ["PICTURES", "listing"]
+
+TOKEN_COLOURS: dict[str, Colour] = {
+    **dict.fromkeys(KEYWORDS.values(), "purple"),
+    **dict.fromkeys(("ID", "TYPE_NAME"), "blue"),
+    **dict.fromkeys(("INTEGER", "FLOATING"), "orange"),
+    **dict.fromkeys(("CHARACTER", "STRING"), "red"),
+}
+
+
+def tokens(translation: Translation) -> Picture:
+    """The words that the scanner cuts the text into, each with its kind."""
+    found = translation.tokens
+    if not found:
+        return aside("There are no tokens here.")
+
+    def draw(shown: int) -> Picture:
+        lines = [(str(n), list(line)) for n, line in groupby(found[:shown], lambda t: t.span.line)]
+        rows = [(tag("span", n, class_="gc-margin"), map(_token, line)) for n, line in lines]
+        text = text_table([(n, "  ".join(f"{t.kind}‹{t.text}›" for t in ts)) for n, ts in lines])
+        has_macros = any(map(_is_from_macro, found[:shown]))
+        return picture(
+            tag("div", html_table((), rows), class_="gc-tokens"),
+            text,
+            title="Tokens",
+            caption="Line by line, each above its kind."
+            + " Dashed ones came out of a macro." * has_macros,
+            notes=cut_short(shown, len(found), "tokens"),
+        )
+
+    return fitted(draw, len(found))
+
+
+def tree(translation: Translation) -> Picture:
+    """The parse tree: how the grammar groups the tokens."""
+    return parse_tree(translation.parse_tree())
+
+
+def parse_tree(root: ParseTree) -> Picture:
+    limits.allow_nesting()
+    whole = _parse_tree(root)
+    items = [
+        item
+        for child in whole.children
+        for item in (child.children if child.card.text == "items" else [child])
+    ]
+    is_split = size_of(whole) > limits.GRAPH_NODES and len(items) > 1
+    return forest(
+        items if is_split else [whole],
+        "Parse tree",
+        "The boxes are the tokens. Lists are flattened, and chains of rules are shortened.",
+        ["The whole tree is too large to draw, so its top-level items are shown in turn."]
+        * is_split,
+    )
+
+
+def ast(translation: Translation) -> Picture:
+    """The abstract syntax tree, with each expression's type and every implicit conversion."""
+    limits.allow_nesting()
+    trees = unit_trees(translation.checked)
+    if not trees:
+        return aside("There is no function, statement or variable here to draw.")
+    caption = "Under each value is its type. A dashed box is an implicit conversion."
+    return forest(trees, "Abstract syntax tree", caption)
+
+
+def ir(translation: Translation) -> Picture:
+    """The three-address code."""
+    return _listing(translation, "ir")
+
+
+def mips(translation: Translation) -> Picture:
+    """The MIPS assembly code."""
+    return _listing(translation, "mips")
+
+
+def stages(translation: Translation) -> Picture:
+    """C, three-address code and MIPS side by side; point at a line to light its counterparts."""
+    steps: dict[object, int] = {}
+    panes = [
+        source_pane(translation.source, "C", colouring.C),
+        _pane(translation, "ir", steps),
+        _pane(translation, "mips", steps),
+    ]
+    caption = "Point at a line to light its counterparts. The margins give the line of C."
+    return side_by_side(panes, "Stages", caption, _folded_library(translation))
+
+
+PICTURES: dict[str, Callable[[Translation], Picture]] = {
+    draw.__name__: draw for draw in (stages, tokens, tree, ast, ir, mips)
+}
+
+
+def _token(token: Token) -> Markup:
+    is_expanded = _is_from_macro(token)
+    chip = tag(
+        "span",
+        tag("code", shortened(token.text, 80)),
+        tag("br"),
+        tag("small", token.kind),
+        class_=f"gc-token gc-{TOKEN_COLOURS.get(token.kind, 'text')}"
+        + " gc-expanded" * is_expanded,
+        style="display:inline-block;text-align:center;padding:2px 7px",
+        title=f"from {shortened(token.span.text, 60)}" if is_expanded else None,
+    )
+    return chip + " "
+
+
+def _is_from_macro(token: Token) -> bool:
+    return token.text != token.span.text.replace("\\\n", "")
+
+
+def _parse_tree(node: ParseTree) -> Tree:
+    if node.token:
+        colour = TOKEN_COLOURS.get(node.symbol, "text")
+        return Tree(Card(shortened(node.token.text), colour=colour, tooltip=node.symbol))
+    children = [_parse_tree(child) for child in node.children]
+    empty = Tree(Card("ε", colour="quiet", outline="none"))
+    return Tree(Card(node.symbol, outline="none"), tuple(children or [empty]))
+
+
+def _listing(translation: Translation, target: str) -> Picture:
+    pane = _pane(translation, target, {})
+    if not any(row.text.strip() for row in pane.rows):
+        return aside("There is no function, statement or variable here to translate.")
+    caption = "The margin gives the line of C."
+    return side_by_side([pane], pane.title, caption, _folded_library(translation))
+
+
+def _pane(translation: Translation, target: str, steps: dict[object, int]) -> Pane:
+    rows = rows_of(translation.listing(target), translation.source, steps)
+    if target == "ir":
+        return Pane("Three-address code", colouring.IR, rows)
+    return Pane("MIPS", colouring.MIPS, rows)
+
+
+def _folded_library(translation: Translation) -> Sequence[str]:
+    used = references.outside_references(translation.module)
+    names = [f"`{n.removeprefix(LIBRARY_PREFIX)}`" for n in used if n.startswith(LIBRARY_PREFIX)]
+    return [f"The library's code is left out: {', '.join(sorted(names))}."] if names else []
