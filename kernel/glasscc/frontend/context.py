@@ -37,7 +37,8 @@ class Context:
     functions: list[checked.Function] = field(default_factory=list)
     statics: dict[str, checked.StaticVariable] = field(default_factory=dict)  # by label
     initialised: dict[symbols.Variable, Span] = field(default_factory=dict)
-    untagged: dict[syntax.StructSpecifier, Type] = field(default_factory=dict)
+    # A notebook checks a remembered declaration once for each name in it, and needs one answer.
+    untagged: dict[syntax.Node, Type] = field(default_factory=dict)
     blind_calls: list[checked.Call] = field(default_factory=list)  # made through `int f();`
 
     def __post_init__(self) -> None:

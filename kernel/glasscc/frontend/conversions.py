@@ -109,7 +109,7 @@ def _likely_cause(expr: Expr, wanted: Type) -> tuple[str, str]:
     text = expr.span.text
     match expr, wanted:
         case checked.Subscript(base), Pointer(target) if target == expr.type:
-            whole = f"to pass the whole array, write {quoted(base)}"
+            whole = f"for the whole array, write {quoted(base)}"
             return f"one element of {quoted(base)}", f"{whole}; for this element, `&{text}`"
         case checked.Variable() | checked.Member(), Pointer(target) if target == expr.type:
             return "", f"for its address, write `&{text}`"

@@ -11,8 +11,6 @@ from glasscc.frontend.types import UNKNOWN, Field, Record, Struct, Type, round_u
 
 
 def struct_type(context: Context, node: syntax.StructSpecifier) -> Type:
-    if node in context.untagged:  # a notebook reads a remembered declaration a name at a time
-        return context.untagged[node]
     if node.tag is None:
         type_ = context.untagged[node] = Struct(Record(None, node.span))
     else:
@@ -27,7 +25,7 @@ def struct_type(context: Context, node: syntax.StructSpecifier) -> Type:
             return _clash(context, node.tag, tag, "is defined twice")
         type_ = tag.type
         tag.span = type_.record.span = node.tag.span
-    _lay_out(context, type_.record, node.members or ())
+    lay_out(context, type_.record, node.members or ())
     return type_
 
 
@@ -43,7 +41,7 @@ def _clash(context: Context, name: syntax.Name, earlier: symbols.Tag, problem: s
     return context.fail(f"`{name.text}` {problem}", name.span, "", *notes).type
 
 
-def _lay_out(
+def lay_out(
     context: Context, record: Record, members: tuple[syntax.Declaration | syntax.Invalid, ...]
 ) -> None:
     """Put each field at the next offset that suits its alignment."""
@@ -114,9 +112,11 @@ def enum_type(context: Context, node: syntax.EnumSpecifier) -> Type:
     # gcc makes an enum unsigned unless it needs a sign. Its constants are `int`s all the same.
     type_ = types.INT if any(value < 0 for value in values) else types.UNSIGNED
     type_ = replace(type_, alias=f"enum {name.text if name else '{…}'}")
-    if name and (earlier := context.scope.own_tag(name.text)):
+    if name is None:
+        context.untagged[node] = type_
+    elif earlier := context.scope.own_tag(name.text):
         return _clash(context, name, earlier, "is defined twice")
-    if name:
+    else:
         context.scope.tags[name.text] = symbols.Tag(name.text, type_, name.span)
     return type_
 

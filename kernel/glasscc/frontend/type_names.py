@@ -48,7 +48,7 @@ def storage_class(
 def base_type(context: Context, specifiers: tuple[syntax.Specifier, ...]) -> Type:
     words = [s.text for s in specifiers if isinstance(s, syntax.Keyword)]
     type_words = [word for word in words if word not in STORAGE_CLASSES + QUALIFIERS]
-    named = [_named(context, s) for s in specifiers if not isinstance(s, syntax.Keyword)]
+    named = [named_type(context, s) for s in specifiers if not isinstance(s, syntax.Keyword)]
     if len(named) == 1 and not type_words:
         type_ = named[0]
     elif not named and (key := tuple(sorted(type_words))) in BY_WORDS:
@@ -65,7 +65,10 @@ def base_type(context: Context, specifiers: tuple[syntax.Specifier, ...]) -> Typ
     return made_const(type_) if "const" in words else type_
 
 
-def _named(context: Context, node: syntax.Specifier) -> Type:
+def named_type(context: Context, node: syntax.Specifier) -> Type:
+    """The type of a struct, an enum or a typedef's name."""
+    if node in context.untagged:
+        return context.untagged[node]
     if isinstance(node, syntax.StructSpecifier):
         return tags.struct_type(context, node)
     if isinstance(node, syntax.EnumSpecifier):

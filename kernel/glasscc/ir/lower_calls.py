@@ -31,7 +31,7 @@ def call(builder: Builder, node: checked.Call, is_used: bool = True) -> Operand 
 
 
 def _packed(builder: Builder, extras: list[Operand], span: Span) -> Operand:
-    """The arguments for `...` go into a block, and its address is passed: any target can do that."""
+    """The arguments for `...` go into a block whose address is passed: any target can do so."""
     if not extras:
         return Const(0, Scalar.POINTER)
     if builder.extra_arguments is None:

@@ -116,7 +116,7 @@ def _switch(builder: Builder, node: checked.Switch, exits: Exits) -> None:
 
 
 def leave(builder: Builder, result: checked.Expr | None, span: Span) -> None:
-    """Return. Where a number is owed and the program gives none, as at the end of `main`, it is 0."""
+    """Return. If a number is owed and none is given, as at the end of `main`, it is 0."""
     scalar = result_of(builder.function)
     if result and types.is_scalar(result.type):
         builder.emit(ir.Return(value(builder, result), span=span))

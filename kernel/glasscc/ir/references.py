@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from glasscc.ir import code as ir
+from glasscc.ir.operands import variables_of
 from glasscc.source import Span
 
 Definition = ir.Function | ir.Global
@@ -24,11 +25,9 @@ def references(definition: Definition) -> dict[str, Span | None]:
         pointers = _globals_among(datum.value for datum in definition.data)
         return dict.fromkeys(pointers, definition.variable.span)
     for instruction in definition.body:
-        operands = list(vars(instruction).values())
         if isinstance(instruction, ir.Call):
             found.setdefault(instruction.function, instruction.span)
-            operands += instruction.arguments
-        for name in _globals_among(operands):
+        for name in _globals_among(variables_of(instruction)):
             found.setdefault(name, instruction.span)
     return found
 
