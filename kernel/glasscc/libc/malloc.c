@@ -189,7 +189,8 @@ void *calloc(size_t count, size_t size) {
     size *= count;
     char *data = malloc(size);
     size_t dirty = size;
-    if (block_after((struct __block *)(data - __HEADER)) == heap_top && heap_untouched < data + size)
+    struct __block *block = (struct __block *)(data - __HEADER);
+    if (block_after(block) == heap_top && heap_untouched < data + size)
         dirty = heap_untouched > data ? heap_untouched - data : 0;
     return memset(data, 0, dirty);
 }

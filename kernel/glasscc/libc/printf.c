@@ -127,7 +127,8 @@ static void print_pointer(struct __printer *out, void *pointer) {
         if (digit != 0 || count != 0)
             digits[count++] = "0123456789abcdef"[digit];
     }
-    put_digits(out, out->flags & __PLUS ? "+0x" : out->flags & __SPACE ? " 0x" : "0x", digits, count);
+    const char *prefix = out->flags & __PLUS ? "+0x" : out->flags & __SPACE ? " 0x" : "0x";
+    put_digits(out, prefix, digits, count);
 }
 
 static void print_string(struct __printer *out, const char *text) {
@@ -141,7 +142,8 @@ static void print_string(struct __printer *out, const char *text) {
 }
 
 // Writes `count` digits of a number, starting at `first`. There are zeros on both sides of it.
-static void put_places(struct __printer *out, const struct __decimal *number, int first, int count) {
+static void put_places(struct __printer *out, const struct __decimal *number, int first,
+                       int count) {
     if (first < 0) {
         int zeros = -first < count ? -first : count;
         put_repeated(out, '0', zeros);

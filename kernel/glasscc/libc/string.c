@@ -53,7 +53,7 @@ int memcmp(const void *left, const void *right, size_t size) {
     const unsigned char *b = right;
     for (size_t i = 0; i < size; i++) {
         if (a[i] != b[i])
-            return a[i] < b[i] ? -1 : 1;
+            return a[i] - b[i];
     }
     return 0;
 }
