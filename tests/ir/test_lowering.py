@@ -18,7 +18,7 @@ CASES = {
         "P p = {1, 2}; p = f(p);", "p.a * 10 + p.b", 21),
     "a double in a struct is aligned to four": ("", "", "sizeof(struct { char c; double d; })", 12),
     "anything but zero is true": ("", "bool a = 256, b = 0.5; a++;", "a + b", 2),
-    "an enum with no negative value is unsigned": ("enum e { A };", "enum e v = A;", "v - 1 > 0", 1),
+    "a plain enum is unsigned": ("enum e { A };", "enum e v = A;", "v - 1 > 0", 1),
     "long and unsigned meet in unsigned long": ("", "long m = -1; unsigned u = 1;", "m > u", 1),
     "the least int can be written": ("", "int m = -2147483648;", "m == -2147483648", 1),
     "a big literal is signed": ("", "int m = -1;", "m < 3000000000", 1),
@@ -38,7 +38,8 @@ CASES = {
         "typedef enum { false, true } bool; int EOF = 3; int memset(int n) { return n; }",
         "int a[9] = {0};", "memset(EOF) + true + a[8] + sizeof(bool)", 8),
     "names like the compiler's own do not clash": (
-        "int t1 = 1, i_2 = 2;", "int i = 3, t2 = 4; { int i = 5; t2 += i * t1; }", "t2 + i_2 + i", 14),
+        "int t1 = 1, i_2 = 2;", "int i = 3, t2 = 4; { int i = 5; t2 += i * t1; }",
+        "t2 + i_2 + i", 14),
 }  # fmt: skip
 
 

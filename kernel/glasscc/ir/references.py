@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from glasscc.ir import code as ir
-from glasscc.ir.operands import variables_of
+from glasscc.ir.operands import read_by, written_by
 from glasscc.source import Span
 
 Definition = ir.Function | ir.Global
@@ -27,7 +27,7 @@ def references(definition: Definition) -> dict[str, Span | None]:
     for instruction in definition.body:
         if isinstance(instruction, ir.Call):
             found.setdefault(instruction.function, instruction.span)
-        for name in _globals_among(variables_of(instruction)):
+        for name in _globals_among([*read_by(instruction), written_by(instruction)]):
             found.setdefault(name, instruction.span)
     return found
 

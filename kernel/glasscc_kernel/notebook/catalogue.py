@@ -28,6 +28,7 @@ class Definition:
 
 
 def definitions(known: Known) -> list[Definition]:
+    entries: list[tuple[str, str, str, Span]]
     entries = [(m.symbol.name, m.kind, _declaration(m), m.span) for m in known.memos.values()]
     for name, macro in known.macros.items():
         if not macro.span.source.is_library:

@@ -167,7 +167,7 @@ def _with_fixed_lengths(declarator: syntax.Declarator, type_: Type) -> syntax.De
 
 
 def difference(old: Type, new: Type, assumed: set[types.Record] | None = None) -> Type | None:
-    """Compare by structure: None if `old` data is still `new` data, or else the part that changed."""
+    """None if `old` and `new` have one structure, or else the part that has changed."""
     assumed = set() if assumed is None else assumed
     pairs: list[tuple[Type, Type]]
     match old, new:
