@@ -17,7 +17,7 @@ POINT = "struct point { int x, y; };"
     [
         (in_main("int count = 0; return cuont + cuont;"), "did you mean `count`?"),
         (in_main("return f();") + "int f(void) { return 1; }", "used before it is declared"),
-        (in_main('FILE *f; fprintf(stderr, "x");'), "files are not in this subset"),
+        (in_main('fprintf(stderr, "x");'), "files are not in this subset"),
         (in_main("int (*f)(void);"), "function pointers are not in this subset"),
         (in_main("int n = 2; int a[n];"), "variable-length arrays are not in this subset"),
         ("int f(int n, ...) { return n; }", "variadic definitions"),
