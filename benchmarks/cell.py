@@ -16,8 +16,7 @@ def milliseconds(name: str, cell: str) -> list[float]:
     with kernel(name) as client:
         for run in range(RUNS + 1):
             start = perf_counter()
-            client.execute(cell.replace("N", str(run)), store_history=True)
-            reply = client.get_shell_msg(timeout=60)
+            reply = client.execute(cell.replace("N", str(run)), reply=True, timeout=60)
             times.append(1000 * (perf_counter() - start))
             assert reply["content"]["status"] == "ok", reply["content"]
             printed = ""

@@ -117,9 +117,9 @@ def python_in(cell: str) -> str | None:
         return None
     if magic.rest.text.split()[:1] not in ([], ["//"]):
         return None  # it takes no flags, and `run_cell` will say so
-    above = cell[: magic.rest.end].split("\n")
-    comments = "\n".join(line and "#" + line[1:] for line in above)
-    return comments + language.as_python(cell[magic.rest.end :])
+    # IPython would drop blank lines at the very top, and so misnumber the rest.
+    blanked = ("#" + "\n" * (magic.span.line - 1)).ljust(magic.rest.end)
+    return blanked + language.as_python(cell[magic.rest.end :])
 
 
 def call_for(cell: str) -> str:

@@ -95,8 +95,11 @@ class Kernel:
         return self._ask_at(self.client.inspect, marked)[1]["data"].get("text/plain")
 
     def is_complete(self, code):
-        self.client.is_complete(code)
-        return self.client.get_shell_msg(timeout=PATIENCE)["content"]["status"]
+        asked = self.client.is_complete(code)
+        while True:  # a slow start leaves spare replies to `kernel_info`
+            reply = self.client.get_shell_msg(timeout=PATIENCE)
+            if reply["parent_header"]["msg_id"] == asked:
+                return reply["content"]["status"]
 
 
 @contextmanager
