@@ -141,19 +141,19 @@ class Interpreter:
             activation.values[slot] = value
 
     def primitive(self, name: str, arguments: Values) -> Number:
-        match name, *arguments:
-            case "sys.write_char", byte:
+        match name, arguments:
+            case "sys.write_char", [byte]:
                 self.console.write(bytes([byte % 256]))
-            case "sys.read_line", buffer, size:
+            case "sys.read_line", [buffer, size]:
                 if size > 0:
                     self.memory.write(buffer, self.console.read_line(size - 1) + b"\0")
-            case "sys.sbrk", size:
+            case "sys.sbrk", [size]:
                 return self.memory.sbrk(size)
-            case "sys.sqrt", x:
+            case "sys.sqrt", [x]:
                 return math.inf * 0 if x < 0 else math.sqrt(x)  # the host's own NaN, as C gives
-            case "sys.exit", status:
+            case "sys.exit", [status]:
                 self.exit_code = status % 256
-            case "sys.abort", message:
+            case "sys.abort", [message]:
                 raise Fault(self.memory.c_string(message).decode("utf-8", "replace"))
             case _:
                 raise Fault(f"the program called `{name}`, which is not defined")

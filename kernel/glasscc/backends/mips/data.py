@@ -77,8 +77,9 @@ def _variable(data: ir.Global, inner: Inner) -> Iterator[str]:
             yield statement(".space", item.offset - here)
         here = item.offset + item.size
         yield statement(*item[2:4], note=item.note) if item.directive else f"{item.value}:"
-    if variable.size > here:
-        yield statement(".space", variable.size - here)
+    # Even no space at all keeps a last label from moving on with the next variable's alignment.
+    if variable.size > here or max(labelled) == here:
+        yield statement(".space", max(variable.size - here, 0))
 
 
 def _items(datum: ir.Datum, cuts: set[int], inner: Inner) -> Iterator[_Item]:

@@ -9,17 +9,19 @@ from glasscc import limits
 from glasscc.backends.mips.data import data_lines
 from glasscc.backends.mips.functions import EXIT, function_lines
 from glasscc.backends.mips.spelling import comment, label_of, statement
+from glasscc.frontend.types import round_up
 from glasscc.ir import code as ir
 from glasscc.listing import Line, text_of
 from glasscc.machine import faults
 from glasscc.machine.assembler import assemble_object
 from glasscc.machine.linker import Image, link
-from glasscc.machine.memory import DATA_BASE, Memory
+from glasscc.machine.memory import DATA_BASE, SEGMENT_BASE, Memory
 from glasscc.machine.objects import ObjectCode
 from glasscc.source import Source
 
 LIBRARY_HEADING = comment("The rest is the C library, as much of it as this program reaches.")
 START = "sys.start"
+SPIM_SEGMENT = 0x1_0000  # its room for code, and for static data, unless it is given more
 ALIGNING = 8  # the most padding that a global may need
 
 
@@ -47,7 +49,24 @@ def program_lines(own: ir.Module, library: ir.Module) -> list[Line]:
     if primitives := [lines for name, lines in _primitives().items() if name in called]:
         rest += [Line(""), Line(statement(".text"))] if not library.functions else []
         rest += [line for lines in primitives for line in (Line(""), *lines)]
-    return module_lines(own) + ([Line(""), Line(LIBRARY_HEADING), *rest] if rest else [])
+    lines = module_lines(own) + ([Line(""), Line(LIBRARY_HEADING), *rest] if rest else [])
+    return _room_for_spim(lines, own.globals + library.globals) + lines
+
+
+def _room_for_spim(lines: list[Line], globals_: Iterable[ir.Global]) -> list[Line]:
+    """SPIM's segments do not grow to fit a program, so a large one says what it needs."""
+    flags = []
+    if (data := _size_of(globals_)) > SPIM_SEGMENT:
+        flags.append(f"-sdata {round_up(data + DATA_BASE - SEGMENT_BASE, SPIM_SEGMENT)}")
+        flags.append(f"-ldata {limits.DATA_SIZE}")
+    if 2 * 4 * len(lines) > SPIM_SEGMENT:  # a line is seldom more than two instructions
+        flags.append(f"-stext {round_up(6 * 4 * len(lines), SPIM_SEGMENT)}")
+    advice = comment(f"A large program: run it with spim {' '.join(flags)}")
+    return [Line(advice)] if flags else []
+
+
+def _size_of(globals_: Iterable[ir.Global]) -> int:
+    return sum(data.variable.size + ALIGNING for data in globals_)
 
 
 def load(
@@ -77,10 +96,8 @@ def load(
 
 def _make_sure_of_room(globals_: list[ir.Global], memory: Memory, own: ir.Module) -> None:
     """Blame the C, before the assembler can complain of text that the user never saw."""
-    variables = [data.variable for data in globals_]
-    needed = sum(variable.size + ALIGNING for variable in variables)
-    if memory.heap_end - DATA_BASE + needed > limits.DATA_SIZE and variables:
-        largest = max(variables, key=lambda variable: variable.size)
+    if globals_ and memory.heap_end - DATA_BASE + _size_of(globals_) > limits.DATA_SIZE:
+        largest = max(globals_, key=lambda data: data.variable.size).variable
         raise faults.memory_limit().at(largest.span or own.functions[0].span, "")
 
 

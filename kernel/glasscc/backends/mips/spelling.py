@@ -36,12 +36,10 @@ def statement(mnemonic: str, *operands: object, note: str = "") -> str:
 
 
 def comment(text: str) -> str:
-    """One short line, whatever `text` holds."""
+    """One short line of ASCII: SPIM hangs on any other byte, even in a comment."""
     if len(text) > WIDEST_COMMENT:
         text = text[: WIDEST_COMMENT - 3] + "..."
-    if not text.isprintable():
-        text = "".join(character if character.isprintable() else " " for character in text)
-    return f"# {text}".rstrip()
+    return "# " + re.sub(r"[^ -~]", lambda odd: " " if odd[0].isspace() else "?", text).rstrip()
 
 
 def real(value: float, scalar: Scalar) -> str | None:
