@@ -458,7 +458,8 @@ class Program(Expressions):
     def define_pointer(self):
         target = self.pick(list(parts(self.pick([p for p in self.places if not p.private]))))
         name = self.name("p")
-        if isinstance(target.type, Array) and self.chance(0.7):
+        # A bare name may be a pointer that only stands for an array, so its `&` has another type.
+        if isinstance(target.type, Array) and (target.text.isidentifier() or self.chance(0.5)):
             step = self.random.randint(0, target.type.length)
             self.line(f"{declare(target.type.element, f'(*{name})')} = {target.text} + {step};")
             self.line(f"{name} -= {step};" if step != 1 else f"{name}--;")
