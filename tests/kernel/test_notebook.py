@@ -149,6 +149,10 @@ def test_an_undefined_function_is_an_error_only_when_a_run_reaches_it(student):
 
 
 def test_a_definition_is_listed_with_its_comment(student):
-    student.run("// Twice n.\nint twice(int n) { return 2 * n; }\nint x; /* a count */")
+    student.run("// Twice n.\nint twice(int n) { return 2 * n; }\nint x; /* a count */\nint y;")
     found = {d.name: (d.declaration, d.comment) for d in student.notebook.definitions()}
-    assert found == {"twice": ("int twice(int n)", "Twice n."), "x": ("int x", "a count")}
+    assert found == {
+        "twice": ("int twice(int n)", "Twice n."),
+        "x": ("int x", "a count"),
+        "y": ("int y", ""),
+    }

@@ -38,7 +38,7 @@ class Outline:
 
     def __init__(self, cursor: Cursor, offset: int) -> None:
         self.notebook = cursor.session.state(Notebook)
-        self.known = self.notebook._known
+        self.known = self.notebook.known
         source, ignored = closed_off(cursor.text[:offset]), Report()
         self.macros, self.unit = {}, syntax.Unit((), span=Span(source, 0, 0))
         try:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from glasscc_kernel.flags import INPUT, LIMIT, SHOW
@@ -41,9 +40,7 @@ _WORD = r"[.$]?[\w.]*"
 def read(request: Request) -> Reading:
     from glasscc.machine.program import assemble
 
-    # A `// ` line is a comment in every cell language.
-    text = re.sub(r"(?m)^([^\S\n]*)//(?!\S)", r"\1# ", request.source.text)
-    program = assemble(replace(request.source, text=text), request[FLAVOR])
+    program = assemble(request.source, request[FLAVOR])
 
     def run(console: Console) -> Ending:
         return Ending(program.run(console, limit=request[LIMIT]).exit_code)

@@ -38,7 +38,7 @@ class Outcome:
 
 class Notebook:
     def __init__(self) -> None:
-        self._known = Known()
+        self.known = Known()
         self._storage = Storage()
 
     def compile(self, source: Source) -> Cell:
@@ -47,18 +47,18 @@ class Notebook:
             with suppress(CompileError):  # what it lacks may be in the notebook
                 return replace(compile_cell(source, Known(), is_program), stands_alone=True)
         try:
-            return compile_cell(source, self._known, is_program)
+            return compile_cell(source, self.known, is_program)
         except CompileError:
             # After `#define N 5`, a later cell's `int N;` is meant as the new meaning of `N`.
-            plain = replace(self._known, macros={})
-            redefined = keys_defined(_outline(source, plain)) & set(self._known.macros)
+            plain = replace(self.known, macros={})
+            redefined = keys_defined(_outline(source, plain)) & set(self.known.macros)
             if not redefined:
                 raise
-        macros = {name: m for name, m in self._known.macros.items() if name not in redefined}
-        return compile_cell(source, replace(self._known, macros=macros), is_program)
+        macros = {name: m for name, m in self.known.macros.items() if name not in redefined}
+        return compile_cell(source, replace(self.known, macros=macros), is_program)
 
     def _has_main(self, source: Source) -> bool:
-        outlines = (_outline(source, known) for known in (Known(), self._known))
+        outlines = (_outline(source, known) for known in (Known(), self.known))
         return "main" in source.text and any("main" in defined_functions(o) for o in outlines)
 
     def run(self, cell: Cell, console: Console, limit: int = limits.INSTRUCTIONS) -> Outcome:
@@ -78,24 +78,20 @@ class Notebook:
             image = mips.load(cell.module, cell.library, storage.memory, addresses, cell.entry)
             result = Machine(image, storage.memory, console).run(limit)
             value = _value(cell, storage, addresses)
-        known = _after(self._known, cell)
-        self._known, self._storage = known, storage
+        known = _after(self.known, cell)
+        self.known, self._storage = known, storage
         return Outcome(result, value, catalogue.asides(cell))
 
     def definitions(self) -> list[Definition]:
-        return catalogue.definitions(self._known)
-
-    def fields_of(self, expression: str) -> list[str]:
-        """The fields that may follow `expression` and a `.` or `->`."""
-        return catalogue.fields_of(self._known, expression)
+        return catalogue.definitions(self.known)
 
     def forget(self, names: Iterable[str] = ()) -> list[str]:
         """Drop these definitions, or all of them and memory too. Says what was dropped."""
         names = set(names)
         if not names:
-            self._known, self._storage = Known(), Storage()
+            self.known, self._storage = Known(), Storage()
             return ["Forgot everything."]
-        self._known, asides = catalogue.without(self._known, names)
+        self.known, asides = catalogue.without(self.known, names)
         return asides
 
 

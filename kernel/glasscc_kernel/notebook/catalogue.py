@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from glasscc.diagnostics import CompileError
 from glasscc.frontend import symbols, types
-from glasscc.source import Source, Span
-from glasscc_kernel.notebook.cell import Cell, Known, compile_cell, spoilt_variables
+from glasscc.source import Span
+from glasscc_kernel.notebook.cell import Cell, Known, spoilt_variables
 from glasscc_kernel.notebook.memos import Memo
 
 MOST_NAMED = 8
 COMMENT_ABOVE = re.compile(
-    r"(?:/\*(?:(?!\*/).)*\*/[ \t]*\n?|(?:^[ \t]*//[^\n]*\n)+)[ \t]*\Z", re.S | re.M
+    r"(?:^[ \t]*/\*(?:(?!\*/).)*\*/[ \t]*\n?|(?:^[ \t]*//[^\n]*\n)+)[ \t]*\Z", re.S | re.M
 )
 COMMENT_BESIDE = re.compile(r"[ \t,]*(//[^\n]*|/\*.*?\*/)")
 
@@ -63,15 +61,6 @@ def comment_on(span: Span) -> str:
         re.sub(r"^\s*(//+|/?\*+/?)|\*+/\s*$", "", line).strip() for line in comment.split("\n")
     )
     return "\n".join(filter(None, lines))
-
-
-def fields_of(known: Known, expression: str) -> list[str]:
-    with suppress(CompileError):
-        type_ = compile_cell(Source(expression), known, as_program=False).value_type
-        type_ = type_.target if isinstance(type_, types.Pointer) else type_
-        if isinstance(type_, types.Struct):
-            return list(type_.record.fields or {})
-    return []
 
 
 def asides(cell: Cell) -> list[str]:
