@@ -107,7 +107,8 @@ def test_a_picture_keeps_to_the_size_limit_and_says_what_it_left_out(name, monke
 def test_the_library_is_folded_out_of_listings():
     text = drawn("mips", 'int main(void) { puts("hi"); }').text
     assert text.endswith("The library's code is left out: `puts`.")
-    assert "syscall" not in text
+    assert re.search(r"jal +\S*puts", text)
+    assert "puts:" not in text
 
 
 @pytest.mark.parametrize("language", [colouring.C, colouring.IR, colouring.MIPS])

@@ -6,7 +6,7 @@ from typing import assert_never
 from glasscc.frontend import checked as c
 from glasscc.frontend import symbols, types
 from glasscc.frontend.types import Layout, Type, spell
-from glasscc_widgets.figure import Card, Colour, shortened
+from glasscc_widgets.figure import Card, Colour, excerpt, shortened
 from glasscc_widgets.tree_layout import Tree
 
 # What a notebook makes up, to run a cell's bare statements and to show its last expression.
@@ -37,6 +37,11 @@ def _function(function: c.Function, layout: Layout) -> Tree:
 
 
 def statement_tree(statement: c.Statement, layout: Layout) -> Tree:
+    tree = _statement(statement, layout)
+    return replace(tree, card=replace(tree.card, tooltip=excerpt(statement.span)))
+
+
+def _statement(statement: c.Statement, layout: Layout) -> Tree:
     def part(role: str, child: c.Statement | c.Expr | None) -> Tree | None:
         if child is None:
             return None
@@ -88,12 +93,12 @@ def statement_tree(statement: c.Statement, layout: Layout) -> Tree:
 
 def expression_tree(expr: c.Expr) -> Tree:
     def operator(text: str, *operands: c.Expr) -> Tree:
-        card = Card(shortened(text), shortened(str(expr.type)), "blue", "pill", _excerpt(expr))
+        card = Card(shortened(text), shortened(str(expr.type)), "blue", "pill", excerpt(expr.span))
         return Tree(card, tuple([expression_tree(operand) for operand in operands]))  # noqa: C409
 
     def leaf(text: str, colour: Colour) -> Tree:
         type_ = shortened(str(expr.type))
-        return Tree(Card(shortened(text), type_, colour, "none", _excerpt(expr)))
+        return Tree(Card(shortened(text), type_, colour, "none", excerpt(expr.span)))
 
     def implicit(operand: c.Expr) -> Tree:
         why = f"an implicit conversion from {operand.type} to {expr.type}"
@@ -201,7 +206,3 @@ def _quoted(value: bytes) -> str:
     text = value.removesuffix(b"\0").decode(errors="replace").replace("\\", "\\\\")
     shown = "".join(ch if ch.isprintable() else repr(ch)[1:-1] for ch in text)
     return '"' + shown.replace('"', '\\"') + '"'
-
-
-def _excerpt(expr: c.Expr) -> str:
-    return f"line {expr.span.line}: {shortened(expr.span.text, 60)}"

@@ -1,6 +1,8 @@
 """Pictures of C at each stage of its translation, and of assembled MIPS."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from markupsafe import Markup
@@ -13,11 +15,11 @@ from glasscc.ir.code import LIBRARY_PREFIX
 from glasscc.program import Translation
 from glasscc_widgets import colouring
 from glasscc_widgets.ast_trees import unit_trees
-from glasscc_widgets.figure import Card, Colour, shortened
+from glasscc_widgets.figure import Card, Colour, excerpt, shortened
 from glasscc_widgets.machine_code import listing
 from glasscc_widgets.markup import tag
 from glasscc_widgets.messages import aside
-from glasscc_widgets.panes import Pane, rows_of, side_by_side, source_pane
+from glasscc_widgets.panes import Pane, Row, rows_of, side_by_side, source_pane
 from glasscc_widgets.picture import Picture, cut_short, fitted, picture
 from glasscc_widgets.tables import html_table, text_table
 from glasscc_widgets.tree_layout import Tree
@@ -48,7 +50,7 @@ def tokens(translation: Translation) -> Picture:
             tag("div", html_table((), rows), class_="gc-tokens"),
             text,
             title="Tokens",
-            caption="Line by line, each above its kind."
+            caption="Line by line, with each token's kind beneath it."
             + " Dashed ones came out of a macro." * has_macros,
             notes=cut_short(shown, len(found), "tokens"),
         )
@@ -107,7 +109,7 @@ def stages(translation: Translation) -> Picture:
         _pane(translation, "ir", steps),
         _pane(translation, "mips", steps),
     ]
-    caption = "Point at a line to light its counterparts. The margins give the line of C."
+    caption = "Point at a line to light its counterparts. Or click one, and use the arrow keys."
     return side_by_side(panes, "Stages", caption, _folded_library(translation))
 
 
@@ -141,14 +143,16 @@ def _parse_tree(node: ParseTree) -> Tree:
         return Tree(Card(shortened(node.token.text), colour=colour, tooltip=node.symbol))
     children = [_parse_tree(child) for child in node.children]
     empty = Tree(Card("ε", colour="quiet", outline="none"))
-    return Tree(Card(node.symbol, outline="none"), tuple(children or [empty]))
+    return Tree(
+        Card(node.symbol, outline="none", tooltip=excerpt(node.span)), tuple(children or [empty])
+    )
 
 
 def _listing(translation: Translation, target: str) -> Picture:
     pane = _pane(translation, target, {})
     if not any(row.text.strip() for row in pane.rows):
         return aside("There is no function, statement or variable here to translate.")
-    caption = "The margin gives the line of C."
+    caption = "Each group is numbered with its line of C."
     return side_by_side([pane], pane.title, caption, _folded_library(translation))
 
 
@@ -156,7 +160,14 @@ def _pane(translation: Translation, target: str, steps: dict[object, int]) -> Pa
     rows = rows_of(translation.listing(target), translation.source, steps)
     if target == "ir":
         return Pane("Three-address code", colouring.IR, rows)
-    return Pane("MIPS", colouring.MIPS, rows)
+    # Its comments name the lines of C already.
+    return Pane("MIPS", colouring.MIPS, list(map(_narrowed, rows)), is_numbered=False)
+
+
+def _narrowed(row: Row) -> Row:
+    """Draw a comment in towards its instruction, so that both fit in a pane."""
+    found = re.fullmatch(r'([^"#]*[^"# ]) +(#.*)', row.text)
+    return replace(row, text=f"{found[1]:26} {found[2]}") if found else row
 
 
 def _folded_library(translation: Translation) -> Sequence[str]:

@@ -15,7 +15,7 @@ C = re.compile(
 )
 IR = re.compile(
     rf"(?P<quiet>//.*)|{_QUOTED}|(?P<blue>(?:(?<=LABEL )|(?<=GOTO )|(?<=CALL )|(?<=FUNCTION ))\S+)"
-    r"|(?P<purple>\b(?:FUNCTION|LABEL|GOTO|IF|RETURN|CALL|ARG|PARAM|DEC|GLOBAL|READ|WRITE)\b)"
+    r"|(?P<purple>\b(?:FUNCTION|LABEL|GOTO|IF|RETURN|CALL|ARG|PARAM|DEC|GLOBAL|STRING|READ|WRITE)\b)"
     r"|(?P<orange>\#[-\w.+]+)"
 )
 MIPS = re.compile(

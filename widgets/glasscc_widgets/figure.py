@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from glasscc.source import Span
 from glasscc_widgets.tables import columns
 
 # On a page each is the stylesheet's variable of that name, which follows the theme.
@@ -142,6 +143,12 @@ class Card:
 
 def text_width(text: str, size: int = TEXT_SIZE) -> float:
     return columns(text) * size * CHARACTER_WIDTH
+
+
+def excerpt(span: Span) -> str:
+    """Where a node came from, for its tooltip."""
+    start = span.source.text[span.start : min(span.end, span.start + 200)]
+    return f"line {span.line}: {shortened(' '.join(start.split()), 60)}"
 
 
 def shortened(text: str, longest: int = 32) -> str:

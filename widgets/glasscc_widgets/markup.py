@@ -20,7 +20,7 @@ def join(content: Content) -> Markup:
 def tag(name: str, /, *content: Content, **attributes: str | float | bool | None) -> Markup:
     """An element. Write `class_` for `class` and `data_line` for `data-line`; None is left out."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
+        f' {key.rstrip("_").replace("_", "-")}="{_attribute(key, value)}"'
         for key, value in attributes.items()
         if value is not None and value is not False
     )
@@ -35,7 +35,7 @@ def prose(text: str) -> Markup:
     return join(tag("code", part) if i % 2 else part for i, part in enumerate(parts))
 
 
-def _attribute(value: str | float | bool) -> str:
+def _attribute(key: str, value: str | float | bool) -> str:
     if isinstance(value, float):
         return f"{round(value, 2):g}"
-    return "" if value is True else escape(value)
+    return key if value is True else escape(value)  # JupyterLab's sanitiser drops an empty one

@@ -14,6 +14,9 @@ from glasscc_widgets.markup import tag
 from glasscc_widgets.picture import Picture, cut_short, fitted, picture
 from glasscc_widgets.tables import columns, text_table
 
+# Inline, so that it holds in an untrusted notebook. The height suits a laptop's screen.
+SCROLLING = "margin:0;overflow:auto;max-height:460px"
+
 
 @dataclass(frozen=True)
 class Row:
@@ -29,6 +32,7 @@ class Pane:
     language: re.Pattern[str]
     rows: Sequence[Row]
     is_source: bool = False
+    is_numbered: bool = True  # whether its margin gives the line of source
 
 
 def source_pane(source: Source, title: str, language: re.Pattern[str]) -> Pane:
@@ -54,7 +58,7 @@ def rows_of(lines: Sequence[Line], source: Source, steps: dict[object, int]) -> 
 def side_by_side(
     panes: Sequence[Pane], title: str, caption: str, notes: Sequence[str] = ()
 ) -> Picture:
-    """In the margin of each pane is the number of the source line."""
+    """A rule separates the code of one source line from that of the next."""
     longest = max(len(pane.rows) for pane in panes)
 
     def draw(shown: int) -> Picture:
@@ -87,7 +91,7 @@ def _pane(pane: Pane, rows: Sequence[Row], is_alone: bool) -> Markup:
         lines.append(
             tag(
                 "span",
-                margin,
+                margin if pane.is_numbered else None,
                 text,
                 "\n",
                 class_="gc-first" if is_first and not pane.is_source else None,
@@ -96,20 +100,18 @@ def _pane(pane: Pane, rows: Sequence[Row], is_alone: bool) -> Markup:
                 data_part=row.part and "{} {}".format(*row.part),
             )
         )
-    # A pane's share of the width follows its code; long comments may scroll out of sight.
-    is_comment = re.compile(r"\s*(#\s|//|/\*)").match
-    widths = (columns(row.text.expandtabs(4)) for row in rows if not is_comment(row.text))
-    share = min(max(max(widths, default=0), 20), 60) + digits + 4
+    # A pane's share of the width suits most of its lines. The longest few scroll or, in C, wrap.
+    widths = sorted(columns(row.text.expandtabs(4)) for row in rows) or [0]
+    share = min(max(widths[len(widths) * 19 // 20], 24), 58) + 2 + pane.is_numbered * (digits + 1)
+    wrapping = f"white-space:{'pre-wrap' if pane.is_source else 'pre'};font-size:12px"
+    listing = tag("code", lines, style=wrapping)
     return tag(
         "div",
         None if is_alone else tag("div", tag("b", pane.title), class_="gc-pane-title"),
-        tag("pre", tag("code", lines), tabindex=0, aria_label=pane.title, style=_SCROLLING),
+        tag("pre", listing, tabindex=0, aria_label=pane.title, style=SCROLLING),
         class_="gc-pane gc-source" if pane.is_source else "gc-pane",
         style=f"flex-grow:{share};width:0",
     )
-
-
-_SCROLLING = "margin:0;overflow:auto;white-space:pre;max-height:440px"
 
 
 def _text(panes: Sequence[Pane], shown: int) -> str:

@@ -80,9 +80,12 @@ def picture(
 
 def fitted(draw: Callable[[int], Picture], count: int) -> Picture:
     """`draw(n)` shows the first n of `count` items: find an n that keeps to the size limit."""
-    shown = min(count, limits.PICTURE_SIZE // 100)  # no item takes less than about 100 bytes
-    while (drawn := draw(shown)).size > limits.PICTURE_SIZE and shown:
+    shown = min(count, 1000)
+    while (drawn := draw(shown)).size <= limits.PICTURE_SIZE and shown < count:
+        shown = min(count, 3 * shown)
+    while drawn.size > limits.PICTURE_SIZE and shown:
         shown = int(shown * 0.95 * limits.PICTURE_SIZE / drawn.size)
+        drawn = draw(shown)
     return drawn
 
 

@@ -14,7 +14,7 @@ from glasscc_widgets.picture import Picture, cut_short, fitted, picture
 from glasscc_widgets.tree_layout import Tree, draw_tree
 
 DEEPEST_FOLD = 100  # browsers stop nesting elements at a few hundred levels
-OPEN_LEVELS = 3
+LARGEST_FOLDED = 60  # a subtree with more nodes than this starts open
 
 Rows = Sequence[tuple[Tree, int]]
 
@@ -67,21 +67,24 @@ def size_of(tree: Tree) -> int:
 def _outline(rows: Rows) -> Markup:
     """Nested <details>, which fold without a script."""
     open_folds: list[list[Markup]] = [[]]
+    starts: list[int] = []
 
-    def close_to(depth: int) -> None:
+    def close_to(depth: int, end: int) -> None:
         while len(open_folds) > depth + 1:
             summary, *inside = open_folds.pop()
             indented = tag("div", inside, style="margin-left:16px")
-            is_open = len(open_folds) <= OPEN_LEVELS or len(inside) == 1
+            is_open = end - starts.pop() > LARGEST_FOLDED
             open_folds[-1].append(tag("details", tag("summary", summary), indented, open=is_open))
 
-    for node, depth in rows:
-        close_to(depth)
+    for index, (node, depth) in enumerate(rows):
+        close_to(depth, index)
         if node.children and depth < DEEPEST_FOLD:
-            open_folds.append([_entry(node, depth)])
+            inside = tag("small", "   ", node.card.tooltip, class_="gc-hint")
+            open_folds.append([_entry(node, depth) + inside])
+            starts.append(index)
         else:
             open_folds[-1].append(tag("div", _entry(node, depth)))
-    close_to(0)
+    close_to(0, len(rows))
     return tag("div", open_folds[0], class_="gc-outline gc-scroll")
 
 
