@@ -37,6 +37,8 @@ CASES = {
     "a library name may be taken": (
         "typedef enum { false, true } bool; int EOF = 3; int memset(int n) { return n; }",
         "int a[9] = {0};", "memset(EOF) + true + a[8] + sizeof(bool)", 8),
+    "a static's label is nobody else's": (
+        "int sys(void) { static int exit = 2; return exit; }", "", "sys()", 2),
     "names like the compiler's own do not clash": (
         "int t1 = 1, i_2 = 2;", "int i = 3, t2 = 4; { int i = 5; t2 += i * t1; }",
         "t2 + i_2 + i", 14),

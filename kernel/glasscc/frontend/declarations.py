@@ -107,7 +107,7 @@ def _local(context: Context, storage: str, node: syntax.Declarator, type_: Type)
 
 def _static_local(context: Context, node: syntax.Declarator, type_: Type) -> None:
     assert node.name and context.body
-    stem = f"{context.body.function.label}.{node.name.text}"
+    stem = f"{node.name.text}.in.{context.body.function.label}"
     labels = (f"{stem}.{n}".removesuffix(".1") for n in count(1))
     label = next(label for label in labels if label not in context.statics)
     variable = symbols.Variable(node.name.text, type_, node.name.span, "static", label)

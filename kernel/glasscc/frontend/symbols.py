@@ -18,7 +18,7 @@ class Variable:
     type: Type  # a later declaration, or the initialiser, may supply an array's length
     span: Span
     storage: Literal["local", "parameter", "static"]
-    label: str = ""  # of a static variable: its name in the whole program, such as "f.count"
+    label: str = ""  # of a static variable: its name in the whole program, such as "n.in.main"
     is_defined: bool = True  # False while there has only been an `extern` declaration
     is_private: bool = False  # declared `static` outside any function
     is_register: bool = False

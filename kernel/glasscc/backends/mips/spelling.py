@@ -17,7 +17,7 @@ _SPIM_ONLY = """
     __start __eoth
 """
 _RESERVED = frozenset([*FORMS, *_SPIM_ONLY.split()])
-# A static variable is called `function.name`, which may look like `add.s` or like our `f.L1`.
+# A name with a dot, such as a static variable's, may look like `add.s` or like our `f.L1`.
 _RESERVED_ENDING = re.compile(r".+\.(s|d|w|l|ps|pl|pu|hb|end|(L|skip|at|before)\d+)")
 
 COMMENT_COLUMN = 36
