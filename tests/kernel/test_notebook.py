@@ -156,3 +156,35 @@ def test_a_definition_is_listed_with_its_comment(student):
         "x": ("int x", "a count"),
         "y": ("int y", ""),
     }
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        (
+            ["#define N 3", "int a[N], b = N;", "#define N 5"],
+            "To use the new `N`, define `a` again.",
+        ),
+        (
+            ["const int n = 3; int a[n];", "const int n = 5;"],
+            "To use the new `n`, define `a` again.",
+        ),
+        (["enum e { A, B } v;", "enum e { B, A };"], "To use the new `e`, define `v` again."),
+        (["int a[3], *p = a;", "int a[4];"], "older pointers lead to the old one"),
+        (["#define R 2\nint f(void) { return R; }", "#define R 3", "f()"], "`R` from cell 2"),
+    ],
+)
+def test_a_quiet_line_tells_what_a_redefinition_did(student, cells, said):
+    student.run(*cells)
+    [aside] = student.outcome.asides
+    assert said in aside
+
+
+def test_a_new_variable_cannot_be_made_from_the_one_that_it_replaces(student):
+    assert "this is the new `w`" in student.refusal("int w = 5;", "double w = w / 2.0;")
+    assert "further down" in student.refusal("w++; int w;")
+    assert student.run("struct ring { struct ring *next; } r = {&r}; r.next == &r") == "1"
+
+
+def test_a_redefined_enum_takes_its_old_constants_with_it(student):
+    assert "`B` is not declared" in student.refusal("enum e { A, B };", "enum e { A };", "B")

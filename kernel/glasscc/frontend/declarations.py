@@ -7,6 +7,7 @@ from glasscc import limits
 from glasscc.diagnostics import Note
 from glasscc.frontend import (
     checked,
+    expressions,
     initialisers,
     statements,
     symbols,
@@ -15,7 +16,7 @@ from glasscc.frontend import (
     type_names,
     types,
 )
-from glasscc.frontend.constants import fold
+from glasscc.frontend.constants import fold, static_address
 from glasscc.frontend.context import Body, Context, a, declared_here
 from glasscc.frontend.conversions import agree
 from glasscc.frontend.flow import can_finish
@@ -107,6 +108,9 @@ def _local(context: Context, storage: str, node: syntax.Declarator, type_: Type)
 
 def _static_local(context: Context, node: syntax.Declarator, type_: Type) -> None:
     assert node.name and context.body
+    for derivation in node.derivations:
+        if isinstance(derivation, syntax.ArrayOf) and derivation.length and not context.in_cell:
+            expressions.integer_constant(context, derivation.length, "the length of this array")
     stem = f"{node.name.text}.in.{context.body.function.label}"
     labels = (f"{stem}.{n}".removesuffix(".1") for n in count(1))
     label = next(label for label in labels if label not in context.statics)
@@ -122,7 +126,9 @@ def _global(
     name, span = node.name.text, node.name.span
     variable = symbols.Variable(name, type_, span, "static", context.label_prefix + name, False)
     variable.is_private = storage == "static"
-    linked = _link(context, variable, inherits_privacy=storage == "extern")
+    # `extern` follows an earlier `static`, unless a local of the same name is in the way.
+    inherits = storage == "extern" and context.scope.find(name) is context.linked.get(name)
+    linked = _link(context, variable, inherits_privacy=inherits)
     variable = linked if isinstance(linked, symbols.Variable) else variable
     if node.initialiser is None:
         if storage != "extern" and not variable.is_defined:
@@ -138,10 +144,24 @@ def _global(
     variable.is_defined, variable.span, context.initialised[variable] = True, span, span
     initials = _initials(context, variable, node) or ()
     if context.in_cell:
+        _refuse_own_value(context, variable, initials)
         _give_storage(context, variable, (), node.span)
         return checked.Declare(variable, initials, span=node.span)
     _give_storage(context, variable, initials, node.span)
     return None
+
+
+def _refuse_own_value(
+    context: Context, variable: symbols.Variable, initials: tuple[checked.Initial, ...]
+) -> None:
+    """In a cell, `int n = n + 1;` looks as if it read an earlier `n`. In C it reads the new one."""
+    values = [i.value for i in initials if static_address(i.value, context.layout) is None]
+    for part in (part for value in values for part in syntax.walk(value)):
+        if isinstance(part, checked.Variable) and part.symbol is variable:
+            name = variable.name
+            fix = f"to change an earlier `{name}`, leave out the type; or choose another name"
+            context.fail(f"this is the new `{name}`, which has no value yet", part.span, help=fix)
+            return
 
 
 def _initials(

@@ -27,12 +27,24 @@ def value(context: Context, node: syntax.Expr) -> Expr:
 
 
 def as_value(context: Context, expr: Expr) -> Expr:
+    warn_if_outside_array(context, expr)
     match expr.type:
+        case Array() if isinstance(expr, checked.Variable) and expr.symbol.is_register:
+            return context.fail(f"{quoted(expr)} is `register`, so it has no address", expr.span)
         case Array(element):
             return checked.Decay(expr, type=Pointer(element), span=expr.span)
         case Struct(record) if record.fields is None:
             return context.fail(f"{it_is(expr)}, which has not been defined", expr.span)
     return expr
+
+
+def warn_if_outside_array(context: Context, place: Expr) -> None:
+    match place:
+        case checked.Subscript(checked.Typed(type=Array(_, int(length))) as array, index):
+            number = fold(index)
+            if number is not None and not 0 <= number < length and types.is_scalar(place.type):
+                message = f"the subscripts of {quoted(array)} run from 0 to {length - 1}"
+                context.report.warn(f"{message}, and this one is {number}", index.span)
 
 
 def condition(context: Context, node: syntax.Expr) -> Expr:

@@ -129,6 +129,11 @@ def static_values(
             values.append(StaticValue(initial.offset, kind, number))
         elif kind and (address := static_address(expr, context.layout)):
             values.append(StaticValue(initial.offset, kind, address))
+        elif types.is_integer(expr.type) and any(
+            isinstance(part, checked.AddressOf) for part in syntax.walk(expr)
+        ):
+            message = "a number worked out from addresses, as a static value, is not in this subset"
+            context.fail(message, expr.span, help="assign it inside a function instead")
         elif not any_invalid(expr):
             context.fail(
                 f"`{variable.name}` gets its first value before the program starts, "

@@ -39,7 +39,9 @@ def unary(context: Context, node: syntax.Unary) -> Expr:
             return checked.Dereference(operand, type=target, span=span)
         case "*", _:
             message = f"`*` needs a pointer, but {it_is(operand)}"
-            return context.fail(message, span, "", *declaration_of(operand))
+            is_power = span.source.text[span.start - 1 : span.start] == "*"
+            fix = "C has no `**`: a power is `pow(x, y)`" if is_power else ""
+            return context.fail(message, span, "", *declaration_of(operand), help=fix)
         case "!", Arithmetic() | Pointer():
             return checked.Unary(op, operand, type=INT, span=span)
     if not _suits(op, operand):
@@ -249,6 +251,7 @@ def _update(
 
 def _assignable(context: Context, node: syntax.Expr) -> Expr:
     target = expressions.expression(context, node)
+    expressions.warn_if_outside_array(context, target)
     notes = declaration_of(target)
     if any_invalid(target):
         return target

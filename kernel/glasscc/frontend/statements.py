@@ -111,6 +111,11 @@ def _for(context: Context, body: Body, node: syntax.For) -> Statement:
             if getattr(symbol, "storage", None) != "local":
                 message = f"a `for` can declare only plain variables, and `{symbol.name}` is not"
                 context.fail(message, node.start.span)
+        if any(
+            isinstance(t.type, types.Struct) and t.type.record.fields
+            for t in context.scope.tags.values()
+        ):
+            context.fail("a `for` cannot define a struct", node.start.span)
         condition = expressions.condition(context, node.condition) if node.condition else None
         step = expressions.value(context, node.step) if node.step else None
         repeated = _loop_body(context, body, node.body)
@@ -165,6 +170,15 @@ def _return(context: Context, body: Body, node: syntax.Return) -> Statement:
             )
     elif result != VOID:
         value = as_if_assigned(context, value, result, f"`{name}` returns {a(result)}", *notes)
+        _warn_of_dangling_pointer(context, value)
     elif value.type not in (VOID, UNKNOWN):
         context.fail(f"`{name}` is `void`, so it cannot return a value", value.span, "", *notes)
     return checked.Return(value, span=span)
+
+
+def _warn_of_dangling_pointer(context: Context, value: checked.Expr) -> None:
+    match value.operand if isinstance(value, checked.Convert) else value:
+        case checked.AddressOf(checked.Variable(local)) | checked.Decay(checked.Variable(local)):
+            if local.storage != "static" and isinstance(value.type, types.Pointer):
+                message = f"this returns the address of `{local.name}`, which ends with the call"
+                context.report.warn(message, value.span, "", *declared_here(local))

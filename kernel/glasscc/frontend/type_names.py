@@ -62,6 +62,8 @@ def base_type(context: Context, specifiers: tuple[syntax.Specifier, ...]) -> Typ
         elif UNKNOWN not in named:
             context.fail(f"`{written}` is not a type" if written else "a type is missing", span)
         return UNKNOWN
+    if "restrict" in words and not isinstance(type_, Pointer | types.Unknown):
+        context.fail("only a pointer can be `restrict`", specifiers[0].span)
     return made_const(type_) if "const" in words else type_
 
 

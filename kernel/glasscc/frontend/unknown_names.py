@@ -16,6 +16,7 @@ INSTEAD = {
     "fflush": "output appears without it: remove the call",
     "fprintf": "use `printf`",
     "fscanf": "use `scanf`",
+    "elif": "C spells it `else if`",
     "time": "to seed `rand`, give `srand` a number of your own",
 }
 
@@ -40,6 +41,7 @@ def undeclared(context: Context, name: syntax.Name) -> checked.Invalid:
         message = f"`{text}` is not in this subset's library"
         return context.fail(message, name.span, help=INSTEAD.get(text, ""))
     fix = next(filter(None, (s.why_missing(text) for s in context.scope.outwards())), "")
+    fix = fix or INSTEAD.get(text, "")
     if not fix and (guess := nearest(text, _usable_names(context))):
         fix = f"did you mean `{guess}`?"
     return context.fail(f"`{text}` is not declared", name.span, help=fix)

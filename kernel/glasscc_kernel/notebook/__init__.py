@@ -17,7 +17,7 @@ from glasscc.machine.emulator import Machine
 from glasscc.machine.faults import Fault
 from glasscc.machine.result import Result
 from glasscc.program import Program
-from glasscc.source import Source
+from glasscc.source import Source, Span
 from glasscc_kernel.notebook import catalogue, values
 from glasscc_kernel.notebook.catalogue import Definition
 from glasscc_kernel.notebook.cell import FINISHED, VALUE, Cell, Known, compile_cell
@@ -79,8 +79,9 @@ class Notebook:
             result = Machine(image, storage.memory, console).run(limit)
             value = _value(cell, storage, addresses)
         known = _after(self.known, cell)
+        outcome = Outcome(result, value, catalogue.asides(cell, self.known, known))
         self.known, self._storage = known, storage
-        return Outcome(result, value, catalogue.asides(cell))
+        return outcome
 
     def definitions(self) -> list[Definition]:
         return catalogue.definitions(self.known)
@@ -121,6 +122,8 @@ def _after(known: Known, cell: Cell) -> Known:
     macros = {**known.macros, **cell.macros} if cell.stands_alone else dict(cell.macros)
     new_macros = {name for name, macro in macros.items() if macro.span.source is source}
     memos = {k: m for k, m in known.memos.items() if k not in new_macros and k not in cell.dropped}
+    replaced = [memos[m.key].span for m in cell.memos if m.kind == "enum" and m.key in memos]
+    memos = {k: m for k, m in memos.items() if not any(_is_within(m.span, s) for s in replaced)}
     for memo in cell.memos:
         if not _only_repeats(memo, memos.get(memo.key)):
             memos.pop(memo.key, None)
@@ -129,6 +132,12 @@ def _after(known: Known, cell: Cell) -> Known:
             macros.pop(memo.key, None)
     gone = {name: why for name, why in {**known.gone, **cell.dropped}.items() if name not in memos}
     return Known(memos, macros, gone)
+
+
+def _is_within(constant: Span, enum: Span) -> bool:
+    return (
+        constant.source is enum.source and enum.start <= constant.start < constant.end <= enum.end
+    )
 
 
 def _only_repeats(new: Memo, old: Memo | None) -> bool:

@@ -1,13 +1,13 @@
 """Tell the student what the notebook holds, what a run borrowed, and what was dropped."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from glasscc.frontend import symbols, types
 from glasscc.source import Span
 from glasscc_kernel.notebook.cell import Cell, Known, spoilt_variables
-from glasscc_kernel.notebook.memos import Memo
+from glasscc_kernel.notebook.memos import Memo, difference
 
 MOST_NAMED = 8
 COMMENT_ABOVE = re.compile(
@@ -63,8 +63,8 @@ def comment_on(span: Span) -> str:
     return "\n".join(filter(None, lines))
 
 
-def asides(cell: Cell) -> list[str]:
-    lines = _dropped(cell.dropped)
+def asides(cell: Cell, before: Known, after: Known) -> list[str]:
+    lines = [*_dropped(cell.dropped), *_left_behind(cell, before, after)]
     by_cell: dict[str, list[str]] = {}
     for title, source in cell.borrowed if cell.entry else ():
         by_cell.setdefault(source.name, []).append(title)
@@ -72,6 +72,41 @@ def asides(cell: Cell) -> list[str]:
         parts = [f"{_listed(titles)} from {name}" for name, titles in by_cell.items()]
         lines.append(f"Uses {'; '.join(parts)}.")
     return lines
+
+
+def _left_behind(cell: Cell, before: Known, after: Known) -> Iterator[str]:
+    """Data stays as it was made, even if what it was made from has a new meaning."""
+    kept = [memo for key, memo in after.memos.items() if memo is before.memos.get(key)]
+    has_pointers = any(memo.kind == "variable" and "*" in _type_text(memo) for memo in kept)
+    for name in _changed_constants(before, after):
+        word = re.compile(rf"\b{re.escape(name)}\b")
+        if stale := [memo.title for memo in kept if word.search(_type_text(memo))]:
+            kept = [memo for memo in kept if memo.title not in stale]
+            yield f"To use the new `{name}`, define {_listed(stale)} again."
+    for memo in cell.memos if has_pointers else ():
+        old = before.memos.get(memo.key, memo)
+        if old.kind == memo.kind == "variable" and difference(old.symbol.type, memo.symbol.type):
+            yield f"`{memo.key}` has a new type and place: older pointers lead to the old one."
+
+
+def _changed_constants(before: Known, after: Known) -> Iterator[str]:
+    for name, macro in after.macros.items():
+        if name in before.macros and not macro.means_the_same_as(before.macros[name]):
+            yield name
+    for key, memo in after.memos.items():
+        old = before.memos.get(key, memo)
+        if getattr(old.symbol, "value", None) != getattr(memo.symbol, "value", None):
+            yield key
+        elif memo.kind == "enum" and memo.span.text.split() != old.span.text.split():
+            yield memo.symbol.name
+
+
+def _type_text(memo: Memo) -> str:
+    """The source that spelt a variable's, a struct's or a typedef's type."""
+    if memo.kind not in ("variable", "struct", "typedef") or memo.declaration is None:
+        return ""
+    derivations = [part for each in memo.declaration.declarators for part in each.derivations]
+    return " ".join(part.span.text for part in [*memo.declaration.specifiers, *derivations])
 
 
 def without(known: Known, names: set[str]) -> tuple[Known, list[str]]:

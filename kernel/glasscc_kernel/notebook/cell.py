@@ -84,9 +84,10 @@ def compile_cell(source: Source, known: Known, as_program: bool) -> Cell:
     entry = next((f.symbol.label for f in own if f.symbol.name in ("main", STATEMENTS)), None)
     report.raise_if_failed()
 
-    reached = _check_reached(context, known, text.macros, entry)
+    macros_used = [known.macros[name] for name in sorted(text.used)]
+    reached = _check_reached(context, known, text.macros, entry, macros_used)
     borrowed = [(memo.title, memo.span.source) for memo in [*top.recalled, *reached]]
-    borrowed += [(name, known.macros[name].span.source) for name in sorted(text.used)]
+    borrowed += [(m.name, m.span.source) for m in macros_used if m.span.source is not source]
     if any(known.memos[key].kind in SHAPE_TYPES for key in hidden & set(known.memos)):
         top.review_variables()
     unit = checker.finish(context, tree.span)
@@ -174,7 +175,11 @@ def _keep(context: Context, value: checked.Expr) -> list[checked.Statement]:
 
 
 def _check_reached(
-    context: Context, known: Known, macros: Mapping[str, Macro], entry: str | None
+    context: Context,
+    known: Known,
+    macros: Mapping[str, Macro],
+    entry: str | None,
+    used: list[Macro],
 ) -> list[Memo]:
     """Check, against today's definitions, each remembered function that a run may call."""
     bodies = {function.symbol.label: function for function in context.functions}
@@ -187,22 +192,24 @@ def _check_reached(
             memo = known.memos.get(label)
             if label not in bodies and memo and memo.definition:
                 recalled.append(memo)
-                bodies[label] = _check_again(context, known, macros, memo, call.span)
+                bodies[label] = _check_again(context, macros, memo, call.span, used)
             if label in bodies:
                 pending.append(label)
     return recalled
 
 
 def _check_again(
-    context: Context, known: Known, macros: Mapping[str, Macro], memo: Memo, call: Span
+    context: Context, macros: Mapping[str, Macro], memo: Memo, call: Span, used: list[Macro]
 ) -> checked.Function:
+    """Macros that are newer than the function apply to it, and are added to `used`."""
     assert memo.definition and memo.declaration
     report, context.report = context.report, Report()
     definition = memo.definition
     if newer := {n: m for n, m in macros.items() if m is not memo.macros_after.get(n)}:
         source = memo.span.source
         text = preprocess(source, context.report, {**memo.macros_within, **newer}, memo.span)
-        if text.used & set(newer):
+        if applied := sorted(text.used & set(newer)):
+            used += [newer[name] for name in applied]
             again = parser.parse(source, text.tokens, context.report, context.top.is_type_name)
             definition = next(
                 (item for item in again.items if isinstance(item, syntax.FunctionDefinition)),

@@ -40,6 +40,8 @@ class RecallingScope(Scope):
         return {*self.symbols, *(key for key in self._waiting if " " not in key)}
 
     def why_missing(self, name: str) -> str:
+        if name in self._hidden:
+            return f"this cell defines `{name}` further down, and that hides any earlier one"
         reason = self.dropped.get(name) or self._gone.get(name)
         return f"`{name}` was dropped because {reason}: define it again" if reason else ""
 

@@ -31,7 +31,7 @@ class Storage:
             if was is None or difference(was, variable.declared):
                 address = round_up(self.memory.sbrk(variable.size + ALIGNMENT - 4), ALIGNMENT)
                 to_fill.append(data)
-            elif variable.name in afresh:
+            elif variable.name in afresh or data.is_literal:
                 self.memory.write(address, bytes(variable.size))
                 to_fill.append(data)
             addresses[variable.name] = address
