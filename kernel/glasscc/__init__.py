@@ -11,13 +11,25 @@ from typing import TYPE_CHECKING, Any
 from glasscc.diagnostics import CompileError, Diagnostic, RunError
 
 if TYPE_CHECKING:
+    from glasscc.automata.regex import Regex
     from glasscc.machine.program import assemble
     from glasscc.pipeline import check, compile, parse_tree
 
-__all__ = ["CompileError", "Diagnostic", "RunError", "assemble", "check", "compile", "parse_tree"]
+
+__all__ = [
+    "CompileError",
+    "Diagnostic",
+    "Regex",
+    "RunError",
+    "assemble",
+    "check",
+    "compile",
+    "parse_tree",
+]
 
 # Each part is imported when it is first used, so that the kernel starts quickly.
 _HOMES = {
+    "Regex": "automata.regex",
     "assemble": "machine.program",
     "check": "pipeline",
     "compile": "pipeline",

@@ -1,0 +1,314 @@
+"""Read a regular expression, by recursive descent.
+
+union         -> concatenation { "|" concatenation }
+concatenation -> repetition { repetition }
+repetition    -> atom { "*" | "+" | "?" | "{m,n}" }
+atom          -> "(" union ")" | class | name | "." | "ε" | "∅" | character
+"""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import NoReturn
+
+from glasscc import limits
+from glasscc.automata.characters import EVERYTHING, Characters
+from glasscc.automata.escapes import Cursor, read_character, read_class, refuse
+from glasscc.automata.patterns import Concatenation, Epsilon, Named, Pattern, Repeat, Symbol, Union
+from glasscc.diagnostics import CompileError, Diagnostic, Note, Report, nearest
+from glasscc.source import Source, Span
+
+NAME = r"[^\W\dεϵλ][^\Wεϵλ]*"
+LAYOUT = re.compile(r"(?:\s|\u200b|(?<=\n)[ \t]*// [^\n]*)*")
+BAR = re.compile(r"[|∪∣｜]|\\cup\b|\\mid\b")
+BAR_OR_PLUS = re.compile(rf"{BAR.pattern}|[+＋]")
+DOT = re.compile(r"[·∘⋅]|\\cdot\b|\\circ\b")
+OPEN, CLOSE = re.compile(r"[(（]"), re.compile(r"[)）]")
+STAR = re.compile(r"\^?[*∗＊]|\^\{\*\}")
+RAISED_PLUS = re.compile(r"⁺|\^\+|\^\{\+\}")
+ANY_PLUS = re.compile(rf"{RAISED_PLUS.pattern}|[+＋]")
+OPTION = re.compile(r"[?？]")
+COUNT = re.compile(r"\{\s*(?=[0-9,，])([0-9]*)\s*(?:([,，])\s*([0-9]*)\s*)?\}")
+EPSILON = re.compile(r"[εϵλɛ𝜀𝜖]|\\(?:var)?epsilon|\\lambda|\\e(?!mptyset)")
+EMPTY_SET = re.compile(r"[∅Ø⌀]|\\emptyset|\\varnothing")
+BRACED_NAME = re.compile(rf"\{{\s*({NAME})\s*\}}")
+WORD = re.compile(NAME)
+QUOTE = re.compile('["“”]')
+DEFINITION = re.compile(rf"({NAME})[ \t]*(?:::=|:=|=|->|→|⟶)[ \t]*")
+
+
+@dataclass
+class Notation:
+    """How patterns are to be read, and the names defined so far."""
+
+    report: Report
+    alphabet: Characters | None = None
+    plus_is_union: bool = False
+    quotes_are_literal: bool = False  # as in lex
+    definitions: dict[str, Pattern] = field(default_factory=dict)
+    depths: dict[str, int] = field(default_factory=dict)
+
+    def read(self, span: Span) -> Pattern:
+        return _Reader(span, self).whole()
+
+    def define(self, line: Span) -> Named:
+        """Read a line that DEFINITION matches the start of."""
+        head = DEFINITION.match(line.source.text, line.start, line.end)
+        assert head is not None
+        name, place = head[1], Span(line.source, *head.span(1))
+        if name in self.definitions:
+            first = Note(self.definitions[name].span, "first defined here")
+            raise CompileError(Diagnostic(f"`{name}` is defined twice", place, notes=(first,)))
+        if head.end() == line.end:
+            refuse(f"the definition of `{name}` is empty", line, help="the empty string is `ε`")
+        reader = _Reader(Span(line.source, head.end(), line.end), self, defining=name)
+        self.definitions[name], self.depths[name] = reader.whole(), reader.deepest + 1
+        return Named(name, self.definitions[name], span=place)
+
+
+def lines_of(source: Source) -> list[Span]:
+    """The lines that say something, trimmed. A `|` at the break joins two of them."""
+    if len(source.text) > limits.SOURCE_SIZE:
+        limit = f"the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
+        refuse(f"this text is larger than {limit}", Span(source, 0, 0))
+    lines: list[Span] = []
+    for found in re.finditer(r"[^\n]+", source.text):
+        text = found[0].strip()
+        if not text or text.startswith("// ") or (text == "//" and lines):
+            continue
+        start = found.start() + found[0].index(text)
+        keeps_blank = _ends_in_escape(text) and start + len(text) < found.end()
+        line = Span(source, start, start + len(text) + keeps_blank)
+        before = (
+            source.text[max(lines[-1].start, lines[-1].end - 64) : lines[-1].end] if lines else ""
+        )
+        hangs = BAR.fullmatch(before[-1:]) and not _ends_in_escape(before[:-1])
+        if lines and (hangs or BAR.match(text)):
+            line = lines.pop().to(line)
+        lines.append(line)
+    return lines
+
+
+def _ends_in_escape(text: str) -> bool:
+    return (len(text) - len(text.rstrip("\\"))) % 2 == 1
+
+
+def read_regex(
+    source: Source, report: Report, alphabet: Characters | None, plus_is_union: bool
+) -> tuple[dict[str, Pattern], Pattern]:
+    """Definitions, then the expression. If every line is a definition, the last is the one meant."""
+    notation = Notation(report, alphabet, plus_is_union)
+    if not (lines := lines_of(source)):
+        refuse("there is no expression here", Span(source, 0, 0), help="the empty string is `ε`")
+    *earlier, last = lines
+    for line in earlier:
+        if not DEFINITION.match(line.text):
+            fix = "join alternatives with `|`, or name this line: `name = …`"
+            refuse("only the last line can be the expression", line, "not a definition", fix)
+        notation.define(line)
+    head = DEFINITION.match(last.text)
+    # With no blank in it, `x=y` is three characters.
+    if head and head.end() < len(last.text) and re.search(r"[ \t→⟶]", head[0]):
+        return notation.definitions, notation.define(last).body
+    return notation.definitions, notation.read(last)
+
+
+class _Reader(Cursor):
+    def __init__(self, span: Span, notation: Notation, defining: str = "") -> None:
+        super().__init__(span)
+        self.notation, self.defining = notation, defining
+        self.bar = BAR_OR_PLUS if notation.plus_is_union else BAR
+        self.plus = RAISED_PLUS if notation.plus_is_union else ANY_PLUS
+        self.depth = self.deepest = 0
+        self.plain_until = 0  # the end of a word that has proved to be only letters
+
+    def whole(self) -> Pattern:
+        limits.allow_nesting()
+        pattern = self.union()
+        if self.peek():
+            fix = "for the character itself, write `\\)`"
+            refuse("this `)` closes nothing", self.at(self.position), help=fix)
+        if not self.notation.plus_is_union and re.search(
+            r"\(\s*\w\s*\+\s*\w\s*\)", pattern.span.text
+        ):
+            message = "`+` is read as “one or more of what comes before”"
+            fix = "if you mean “or”, write `|`, or add `--plus-is-union`"
+            self.notation.report.warn(message, pattern.span, help=fix)
+        return pattern
+
+    def accept(self, token: re.Pattern[str]) -> re.Match[str] | None:
+        """Take `token` if it is next. Blanks before it are taken only with it."""
+        start = self.position
+        self.take(LAYOUT)
+        found = self.take(token)
+        self.position = self.position if found else start
+        return found
+
+    def at_operand(self) -> bool:
+        self.take(LAYOUT)
+        enders = (self.bar, CLOSE)
+        return bool(self.peek()) and not any(t.match(self.text, self.position) for t in enders)
+
+    def union(self) -> Pattern:
+        options = [self.concatenation(None)]
+        while bar := self.accept(self.bar):
+            options.append(self.concatenation(bar))
+        span = options[0].span.to(options[-1].span)
+        return Union(tuple(options), span=span) if options[1:] else options[0]
+
+    def concatenation(self, after: re.Match[str] | None) -> Pattern:
+        parts = [self.repetition(after)]
+        while (dot := self.accept(DOT)) or self.at_operand():
+            parts.append(self.repetition(dot))
+        span = parts[0].span.to(parts[-1].span)
+        return Concatenation(tuple(parts), span=span) if parts[1:] else parts[0]
+
+    def repetition(self, after: re.Match[str] | None) -> Pattern:
+        if not self.at_operand():
+            self.no_operand(after)
+        start, outer_deepest, self.deepest = self.position, self.deepest, self.depth
+        pattern = self.atom()
+        while bounds := self.bounds():
+            pattern = Repeat(pattern, *bounds, span=self.since(start))
+            self.reach(self.deepest + 1)
+        self.deepest = max(self.deepest, outer_deepest)
+        return pattern
+
+    def reach(self, depth: int) -> None:
+        self.deepest = max(self.deepest, depth)
+        if depth > limits.NESTING:
+            message = f"this is nested deeper than the limit of {limits.NESTING:,} levels"
+            refuse(message, self.at(self.position - 1))
+
+    def bounds(self) -> tuple[int, int | None] | None:
+        for operator, bounds in ((STAR, (0, None)), (self.plus, (1, None)), (OPTION, (0, 1))):
+            if self.accept(operator):
+                return bounds
+        if not (count := self.accept(COUNT)):
+            return None
+        span = self.since(count.start())
+        if any(
+            len(n or "") > 9 or int(n or 0) > limits.AUTOMATON_STATES for n in count.group(1, 3)
+        ):
+            refuse(f"the NFA needs more than the limit of {limits.AUTOMATON_STATES:,} states", span)
+        least = int(count[1] or 0)
+        most = int(count[3]) if count[3] else None if count[2] else least
+        if most is not None and most < least:
+            refuse(f"`{span.text}` asks for at least {least} but at most {most}", span)
+        return least, most
+
+    def no_operand(self, after: re.Match[str] | None) -> NoReturn:
+        operator = after or self.take(self.bar)
+        if operator is None:
+            refuse("this `)` closes nothing", self.at(self.position))
+        side, sign = "right" if after else "left", operator[0]
+        fix = f"the empty string is `ε`, and the character itself is `\\{sign[0]}`"
+        refuse(f"this `{sign}` has nothing on its {side}", self.at(operator.start()), help=fix)
+
+    def atom(self) -> Pattern:
+        start, character = self.position, self.peek()
+        if self.take(OPEN):
+            return self.group(start)
+        if self.take(EPSILON):
+            return Epsilon(span=self.since(start))
+        if self.take(EMPTY_SET):
+            return Symbol(Characters(()), span=self.since(start))
+        if self.notation.quotes_are_literal and self.take(QUOTE):
+            return self.quoted(start)
+        if braced := self.take(BRACED_NAME):
+            return self.named(braced[1], self.since(start))
+        if name := self.bare_name():
+            return self.named(name, self.since(start))
+        if self.bounds() or self.take(DOT):
+            span, fix = self.since(start), f"for the character itself, write `\\{character}`"
+            refuse(f"this `{span.text}` has nothing before it to work on", span, help=fix)
+        if character in "{}]":
+            problem = "starts neither a count such as `{2,3}` nor a `{name}`"
+            message = f"this `{character}` {problem if character == '{' else 'closes nothing'}"
+            refuse(message, self.at(start), help=f"for the character itself, write `\\{character}`")
+        return self.symbol()
+
+    def group(self, start: int) -> Pattern:
+        self.depth += 1
+        self.reach(self.depth)
+        if self.accept(CLOSE):
+            refuse("these brackets are empty", self.since(start), help="the empty string is `ε`")
+        self.take(LAYOUT)
+        inner = self.union() if self.peek() else None
+        if inner is None or not self.accept(CLOSE):
+            fix = "add a `)`; for the character itself, write `\\(`"
+            refuse("this `(` is never closed", self.at(start), help=fix)
+        self.depth -= 1
+        return replace(inner, span=self.since(start))
+
+    def quoted(self, start: int) -> Pattern:
+        parts: list[Pattern] = []
+        while not self.take(QUOTE):
+            if self.peek() in ("", "\n"):
+                fix = 'for the character itself, write `\\"`'
+                refuse("this quote is never closed", self.at(start), help=fix)
+            begin = self.position
+            parts.append(self.within_alphabet(read_character(self), begin))
+        if len(parts) > 1:
+            return Concatenation(tuple(parts), span=self.since(start))
+        return (
+            replace(parts[0], span=self.since(start)) if parts else Epsilon(span=self.since(start))
+        )
+
+    def symbol(self) -> Pattern:
+        start, character = self.position, self.peek()
+        if character == ".":
+            self.take_one()
+            anything = self.notation.alphabet or EVERYTHING - Characters.of("\n")
+            return Symbol(anything, span=self.since(start))
+        is_first, is_last = self.text[start - 1 : start] in " \n", start + 1 == self.end
+        if (character == "^" and is_first) or (character == "$" and is_last):
+            message = f"`{character}` is an ordinary character here: the whole string must match"
+            self.notation.report.warn(
+                message, self.at(start), help=f"drop it, or write `\\{character}`"
+            )
+        return self.within_alphabet(
+            (read_class if character == "[" else read_character)(self), start
+        )
+
+    def within_alphabet(self, characters: Characters, start: int) -> Symbol:
+        span, alphabet = self.since(start), self.notation.alphabet
+        if alphabet is not None and len(characters) == 1 and not characters & alphabet:
+            refuse(f"`{span.text}` is not in the alphabet {alphabet}", span)
+        return Symbol(characters if alphabet is None else characters & alphabet, span=span)
+
+    def bare_name(self) -> str | None:
+        """A defined name, where the word here is one or is made of them. Other words are letters."""
+        known = self.notation.definitions
+        if self.position < self.plain_until or not (known or self.defining):
+            return None
+        if not (word := WORD.match(self.text, self.position, self.end)):
+            return None
+        text, span = word[0], Span(self.source, *word.span())
+        names = "|".join(sorted((name for name in known if name in text), key=len, reverse=True))
+        if names and (first := re.fullmatch(f"({names})(?:{names})*+", text)):
+            self.position += len(first[1])
+            return first[1]
+        guess = nearest(text, known) if 3 <= len(text) <= 40 else None
+        if text == self.defining or (guess and len(guess) >= 3):
+            self.named(text, span)
+        if inside := names and re.search(names, text):
+            message = f"`{text}` is read as plain characters, though `{inside[0]}` is a name"
+            self.notation.report.warn(
+                message, span, help=f"to use the name, write `{{{inside[0]}}}`"
+            )
+        self.plain_until = word.end()
+        return None
+
+    def named(self, name: str, span: Span) -> Pattern:
+        known = self.notation.definitions
+        if name in known:
+            self.reach(self.depth + self.notation.depths[name])
+            return Named(name, known[name], span=span)
+        as_letters = f"for the characters themselves, write `[{name[0]}]{' '.join(name[1:])}`"
+        if name == self.defining:
+            message = f"a regular definition cannot use itself, and `{name}` does"
+            refuse(message, span, help=f"repeat with `*` or `+`; {as_letters}")
+        guess = nearest(name, known)
+        fix = f"did you mean `{guess}`?" if guess else f"define it on an earlier line: `{name} = …`"
+        is_bare = span.text == name
+        refuse(f"`{name}` is not defined", span, help=f"{fix} Or, {as_letters}" if is_bare else fix)
