@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from glasscc.diagnostics import CompileError, Diagnostic, RunError
 
 if TYPE_CHECKING:
+    from glasscc.automata.lexer import Lexer
     from glasscc.automata.regex import Regex
     from glasscc.machine.program import assemble
     from glasscc.pipeline import check, compile, parse_tree
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CompileError",
     "Diagnostic",
+    "Lexer",
     "Regex",
     "RunError",
     "assemble",
@@ -29,6 +31,7 @@ __all__ = [
 
 # Each part is imported when it is first used, so that the kernel starts quickly.
 _HOMES = {
+    "Lexer": "automata.lexer",
     "Regex": "automata.regex",
     "assemble": "machine.program",
     "check": "pipeline",
