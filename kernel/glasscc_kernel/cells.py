@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from glasscc.diagnostics import GlassError
 from glasscc.source import Source
 from glasscc_kernel.commands import COMMANDS
-from glasscc_kernel.flags import INPUT, SHOW, suggest
+from glasscc_kernel.flags import INPUT, LIVE, SHOW, suggest
 from glasscc_kernel.language import Language, Reading, Request, Session
 from glasscc_kernel.languages import LANGUAGES, PLAIN
 from glasscc_kernel.magic_line import Magic, find_magic, read_flags, refuse, words_of
@@ -17,10 +19,14 @@ from glasscc_widgets.picture import Picture
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
+    from glasscc_widgets.live import Workbench
 
 
 class FrontEnd(Protocol):
     def show(self, picture: Picture) -> None: ...
+
+    def open(self, workbench: Workbench) -> None:
+        """Show widgets, which live until their cell runs again."""
 
     def console(self, stdin: str | None) -> Console:
         """Where a program writes, and where it reads: from `stdin`, or else from the user."""
@@ -58,6 +64,14 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         refuse(f"`{magic.name}` must be the first magic in its cell", magic.span)
 
     request = Request(magic.body if magic else cell, flags, session)
+    if magic and request[LIVE]:
+        from glasscc_kernel.workbenches import open_workbench
+
+        front_end.open(open_workbench(language, magic, request))
+        with suppress(GlassError):  # the workbench shows it, and is the place to mend it
+            session.last = language.read(request).subject
+        return None
+
     reading = language.read(request)
     session.last = reading.subject
     if reading.warnings:
@@ -77,7 +91,9 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
 
 
 def draw_pictures(language: Language, reading: Reading, request: Request) -> Iterator[Picture]:
-    for name in request[SHOW] or language.default_pictures:
+    drawings = language.pictures() if request.flags else {}
+    asked = [name for name, drawing in drawings.items() if drawing.asked_by in request.flags]
+    for name in dict.fromkeys([*asked, *request[SHOW]]) or language.default_pictures:
         yield language.pictures()[name].draw(reading.subject, request)
 
 

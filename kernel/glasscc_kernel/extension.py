@@ -22,6 +22,7 @@ from glasscc_widgets.picture import Picture
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
+    from glasscc_widgets.live import Workbench
 
 
 class InternalError(Exception):
@@ -34,6 +35,8 @@ class Runner:
     def __init__(self, shell: Any) -> None:
         self.shell = shell
         self.session = Session()
+        self._cell = ""  # the id of the cell that is running
+        self._workbenches: dict[str, list[Workbench]] = {}  # by the id of their cell
         shell.glasscc = self
         shell.events.register("pre_run_cell", self._before_cell)
         for name, language in LANGUAGES.items():
@@ -57,6 +60,12 @@ class Runner:
         return self.run(f"%{name} {line}")
 
     def _before_cell(self, info: Any) -> None:
+        # A front end that sends no ids can still run the same text again.
+        self._cell = info.cell_id or info.raw_cell
+        deleted = (getattr(info, "cell_meta", None) or {}).get("deletedCells", ())
+        for cell in (self._cell, *deleted):
+            for workbench in self._workbenches.pop(cell, ()):
+                workbench.close()
         if python_in(info.raw_cell) is not None:
             self.prepare_for_python()
 
@@ -88,6 +97,10 @@ class Runner:
 
     def show(self, picture: Picture) -> None:
         self.shell.display_pub.publish(picture._repr_mimebundle_())
+
+    def open(self, workbench: Workbench) -> None:
+        self._workbenches.setdefault(self._cell, []).append(workbench)
+        self.shell.display_pub.publish(workbench._repr_mimebundle_())
 
     def console(self, stdin: str | None) -> Console:
         from glasscc.machine.console import Console

@@ -49,6 +49,7 @@ LIMIT = Flag(
     _count,
     limits.INSTRUCTIONS,
 )
+LIVE = Flag("--live", "", "Open a workbench, which redraws as you type.", lambda _: True, False)
 
 
 class Unknown(Refusal):

@@ -13,6 +13,7 @@ from glasscc.source import Source
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
+    from glasscc_widgets.live import Bench
     from glasscc_widgets.picture import Picture
 
 T = TypeVar("T")
@@ -79,6 +80,7 @@ class Reading:
 class Drawing:
     summary: str
     draw: Callable[[Any, Request], Picture]  # takes a reading's subject
+    asked_by: Flag[Any] | None = None  # a flag that asks for this picture, without `--show`
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,7 @@ class Language:
     flags: tuple[Flag[Any], ...] = ()
     pictures: Callable[[], Mapping[str, Drawing]] = dict
     default_pictures: tuple[str, ...] = ()
+    workbench: Callable[[Request], Bench] | None = None  # what `--live` opens
     suffixes: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
     complete: Callable[[Cursor], Completions] | None = None
