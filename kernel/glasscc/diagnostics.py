@@ -81,6 +81,10 @@ class Report:
     def __init__(self) -> None:
         self._found: dict[tuple[Span, str], Diagnostic] = {}
 
+    @property
+    def count(self) -> int:
+        return len(self._found)
+
     def add(self, diagnostic: Diagnostic) -> None:
         # A macro can repeat one mistake many times in one place.
         self._found.setdefault((diagnostic.span, diagnostic.message), diagnostic)

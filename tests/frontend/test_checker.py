@@ -106,3 +106,10 @@ int main(void) {
     assert wrong_argument.notes[0].span.text == "int values[]"
     assert misspelt.help == "did you mean `best`?"
     assert semicolon.line == 5
+
+
+@pytest.mark.parametrize("link", ["typedef t{0} *t{1};", "typedef struct {{ t{0} f; }} t{1};"])
+def test_types_cannot_pile_up_past_the_nesting_limit(link):
+    source = "typedef int t0;" + "".join(link.format(n, n + 1) for n in range(1_100))
+    [error] = glasscc.check(source)
+    assert "limit of 1,000 levels" in error.message

@@ -58,6 +58,7 @@ def lay_out(
         fields[name.text] = Field(name.text, type_, offset, name.span)
         offset += context.layout.size_of(type_)
         record.alignment = max(record.alignment, alignment)
+        record.depth = max(record.depth, 1 + types.depth_of(type_))
         record.has_const_field |= types.has_const(type_)
     if not members:
         context.fail("a struct needs at least one field", record.span)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from glasscc import limits
+from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.frontend import expressions, symbols, syntax, tags, types
 from glasscc.frontend.constants import fold
 from glasscc.frontend.context import Context, a, any_invalid, declared_here, it_is
@@ -112,6 +113,9 @@ def declared_type(context: Context, base: Type, declarator: syntax.Declarator) -
             case syntax.FunctionOf():
                 with context.inner_scope():
                     type_ = function_type(context, type_, derivation)[0]
+    if types.depth_of(type_) > limits.NESTING:  # typedefs can pile up what one line cannot
+        message = f"this type is nested deeper than the limit of {limits.NESTING:,} levels"
+        raise CompileError(Diagnostic(message, declarator.span))
     return type_
 
 

@@ -62,6 +62,7 @@ class Record:
     fields: dict[str, Field] | None = field(default=None, repr=False)  # None until its `}`
     size: int = 0
     alignment: int = 1
+    depth: int = 1  # of the structs and arrays within it
     has_const_field: bool = False  # at any depth: such a struct cannot be assigned
 
 
@@ -157,6 +158,17 @@ def is_scalar(type_: Type) -> bool:
 def element_of(type_: Type) -> Type:
     """What an array of any rank is made of; any other type itself."""
     return element_of(type_.element) if isinstance(type_, Array) else type_
+
+
+def depth_of(type_: Type) -> int:
+    """How deeply it nests. A struct behind a pointer does not count: it may be this one."""
+    depth, is_held = 0, True
+    while isinstance(type_, Array | Pointer | Function):
+        depth, is_held = depth + 1, is_held and isinstance(type_, Array)
+        match type_:
+            case Array(inner) | Pointer(inner) | Function(inner):
+                type_ = inner
+    return depth + (type_.record.depth if is_held and isinstance(type_, Struct) else 0)
 
 
 def has_const(type_: Type) -> bool:

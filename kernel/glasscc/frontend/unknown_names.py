@@ -10,6 +10,7 @@ OTHER_STANDARD_NAMES = """gets qsort bsearch system getenv time clock sleep strt
     strtok strdup strcspn strspn strpbrk memchr div sin cos tan asin acos atan atan2 sinh cosh tanh
     exp log log2 log10 cbrt hypot modf frexp ldexp sqrtf fabsf powf fmin fmax errno setjmp longjmp
     signal offsetof va_start va_arg va_end"""
+MOST_GUESSES = 50  # each looks at every name, and nobody reads further
 INSTEAD = {
     "fgets": 'to read a line, write `scanf(" %99[^\\n]", line)`',
     "gets": 'to read a line, write `scanf(" %99[^\\n]", line)`',
@@ -42,7 +43,11 @@ def undeclared(context: Context, name: syntax.Name) -> checked.Invalid:
         return context.fail(message, name.span, help=INSTEAD.get(text, ""))
     fix = next(filter(None, (s.why_missing(text) for s in context.scope.outwards())), "")
     fix = fix or INSTEAD.get(text, "")
-    if not fix and (guess := nearest(text, _usable_names(context))):
+    if (
+        not fix
+        and context.report.count < MOST_GUESSES
+        and (guess := nearest(text, _usable_names(context)))
+    ):
         fix = f"did you mean `{guess}`?"
     return context.fail(f"`{text}` is not declared", name.span, help=fix)
 

@@ -1,12 +1,13 @@
 """Lower an expression: for its value, for its address, for its effect, or as a jump."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from glasscc import arithmetic
 from glasscc.arithmetic import COMPARISONS, Scalar
 from glasscc.frontend import checked, types
 from glasscc.frontend.checked import Expr
+from glasscc.frontend.flow import has_effects
 from glasscc.frontend.syntax import walk
 from glasscc.frontend.types import BOOL, Array, Pointer, Struct, Type
 from glasscc.ir import code as ir
@@ -161,17 +162,19 @@ def _branch(
 def in_order(builder: Builder, exprs: Sequence[Expr]) -> list[Operand]:
     """Evaluate from left to right, so that no later operand can disturb an earlier one."""
     operands = []
+    active = [index for index in range(1, len(exprs)) if has_effects(exprs[index])]
     for index, expr in enumerate(exprs):
         operand = value(builder, expr)
         if isinstance(expr.type, Struct):  # only an argument: the callee gets its own copy
             copy = builder.scratch("passed", expr.type)
             copy_block(builder, copy, operand, expr.type, expr.span)
             operand = copy
-        operands.append(_safe_from(builder, operand, exprs[index + 1 :], expr.span))
+        later = (exprs[other] for other in active if other > index)
+        operands.append(_safe_from(builder, operand, later, expr.span))
     return operands
 
 
-def _safe_from(builder: Builder, operand: Operand, later: Sequence[Expr], span: Span) -> Operand:
+def _safe_from(builder: Builder, operand: Operand, later: Iterable[Expr], span: Span) -> Operand:
     """In `x + f()`, `f` may change `x`. If it can, take a copy of `x` first."""
     if not isinstance(operand, Var) or operand.role == "temporary":
         return operand
