@@ -123,7 +123,7 @@ def _line_of(rule: Rule) -> Span:
 
 
 def _ways_in(dfa: DFA) -> dict[int, tuple[int, str]]:
-    """The move that found each state. The search was breadth first, so these make shortest paths."""
+    """The move that found each state. The search was breadth first, so paths are shortest."""
     examples = [symbol.example for symbol in dfa.symbols]
     ways: dict[int, tuple[int, str]] = {}
     for state, row in enumerate(dfa.table):

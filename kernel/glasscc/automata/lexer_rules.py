@@ -31,6 +31,8 @@ class Rule:
 
 def read_rules(source: Source, report: Report) -> tuple[dict[str, Pattern], tuple[Rule, ...]]:
     """The definitions and the rules, each in written order."""
+    # Pasted from a page, `[ \t]` may hold a no-break space. A real one is written `\xa0`.
+    source = replace(source, text=source.text.replace("\xa0", " "))
     notation = Notation(report, quotes_are_literal=True)
     definitions: list[Named] = []
     rules: list[Rule] = []

@@ -16,7 +16,7 @@ from glasscc.diagnostics import CompileError, Diagnostic, Note
 from glasscc.source import Source, Span
 from glasscc.tracing import Emit, ignore
 
-# A retreat this short is cheap to repeat, so a scan that is worked by hand goes just as in the book.
+# A retreat this short is cheap to repeat, so small examples go just as they do in the book.
 SHORT_RETREAT = 20
 LONGEST_QUOTATION = 24
 
