@@ -1,0 +1,1 @@
+"""Pictures of regular expressions, finite automata and lexers."""

@@ -1,0 +1,67 @@
+"""A state diagram, with a key for each state and edge so that a step can light it."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from glasscc import limits
+from glasscc.automata.characters import Characters, visible
+from glasscc.automata.machines import DFA, NFA
+from glasscc_widgets.figure import Card, Figure, shortened
+from glasscc_widgets.graphs import Edge, Graph, draw_graph
+from glasscc_widgets.graphviz_worker import LayoutError
+
+MOST_EDGES = 400  # more than this is a tangle, and a slow one to lay out
+
+
+def state_key(prefix: str, state: int) -> str:
+    return f"{prefix}{state}"
+
+
+def edge_key(prefix: str, source: int, target: int) -> str:
+    return f"{prefix}{source}-{target}"
+
+
+def diagram(machine: NFA | DFA, prefix: str, details: Mapping[int, str] = {}) -> Figure:
+    """`details` go beneath the states' names. Raises LayoutError past a limit."""
+    if (count := len(machine.states)) > limits.GRAPH_NODES:
+        raise LayoutError(f"it has {count:,} states, and at most {limits.GRAPH_NODES} are drawn")
+    joining = defaultdict(list)
+    for source, label, target in machine.edges:
+        joining[source, target].append(label)
+    if len(joining) > MOST_EDGES:
+        raise LayoutError(f"it has {len(joining):,} edges, and at most {MOST_EDGES} are drawn")
+    nodes = {
+        state_key(prefix, state): state_card(machine, state, details.get(state, ""))
+        for state in range(count)
+    }
+    edges = [
+        Edge(
+            state_key(prefix, source),
+            state_key(prefix, target),
+            shortened(edge_label(labels), 24),
+            key=edge_key(prefix, source, target),
+        )
+        for (source, target), labels in joining.items()
+    ]
+    return draw_graph(Graph(nodes, edges, starts=[state_key(prefix, machine.start)]))
+
+
+def state_card(machine: NFA | DFA, state: int, detail: str = "") -> Card:
+    name, accepts = visible(machine.states[state]), state in machine.accepting
+    return Card(
+        shortened(name, 16),
+        shortened(detail, 16),
+        "green" if accepts else "blue",
+        "double circle" if accepts else "circle",
+        tooltip=f"{name} {detail}".strip() if max(len(name), len(detail)) > 16 else "",
+    )
+
+
+def edge_label(labels: Sequence[Characters | None]) -> str:
+    """All that leads from one state to another: `a,b`, `[0-9]` or `a,ε`."""
+    characters = Characters.union(label for label in labels if label is not None)
+    if len(characters) <= 3 and "," not in characters:
+        words = [visible(chr(code)) for span in characters.ranges for code in range(*span)]
+    else:
+        words = [str(characters)]
+    return ",".join(words + ["ε"] * (None in labels))
