@@ -12,12 +12,14 @@ from glasscc.diagnostics import CompileError, Diagnostic, RunError
 
 if TYPE_CHECKING:
     from glasscc.automata.lexer import Lexer
+    from glasscc.automata.machine_reader import Automaton
     from glasscc.automata.regex import Regex
     from glasscc.machine.program import assemble
     from glasscc.pipeline import check, compile, parse_tree
 
 
 __all__ = [
+    "Automaton",
     "CompileError",
     "Diagnostic",
     "Lexer",
@@ -31,6 +33,7 @@ __all__ = [
 
 # Each part is imported when it is first used, so that the kernel starts quickly.
 _HOMES = {
+    "Automaton": "automata.machine_reader",
     "Lexer": "automata.lexer",
     "Regex": "automata.regex",
     "assemble": "machine.program",

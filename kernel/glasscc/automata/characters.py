@@ -83,7 +83,7 @@ class Characters:
 
     def _listed(self) -> str:
         def spelt(code: int) -> str:
-            return "\\" * (chr(code) in "]^-\\[") + visible(chr(code))
+            return "\\" * (chr(code) in "]^-–−\\[") + visible(chr(code))
 
         return "".join(
             f"{spelt(start)}-{spelt(stop - 1)}"

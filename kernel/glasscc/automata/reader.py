@@ -65,26 +65,34 @@ class Notation:
         return Named(name, self.definitions[name], span=place)
 
 
-def lines_of(source: Source) -> list[Span]:
-    """The lines that say something, trimmed. A `|` at the break joins two of them."""
+def check_size(source: Source) -> None:
     if len(source.text) > limits.SOURCE_SIZE:
         limit = f"the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
         refuse(f"this text is larger than {limit}", Span(source, 0, 0))
+
+
+def plain_lines(source: Source) -> list[Span]:
+    """The lines that say something, trimmed."""
+    check_size(source)
     lines: list[Span] = []
     for found in re.finditer(r"[^\n]+", source.text):
         text = found[0].strip()
-        if not text or text.startswith("// ") or (text == "//" and lines):
+        if not text or re.match(r"//\s", text) or (text == "//" and lines):
             continue
         start = found.start() + found[0].index(text)
         keeps_blank = _ends_in_escape(text) and start + len(text) < found.end()
-        line = Span(source, start, start + len(text) + keeps_blank)
-        before = (
-            source.text[max(lines[-1].start, lines[-1].end - 64) : lines[-1].end] if lines else ""
-        )
-        hangs = BAR.fullmatch(before[-1:]) and not _ends_in_escape(before[:-1])
-        if lines and (hangs or BAR.match(text)):
-            line = lines.pop().to(line)
-        lines.append(line)
+        lines.append(Span(source, start, start + len(text) + keeps_blank))
+    return lines
+
+
+def lines_of(source: Source) -> list[Span]:
+    """The plain lines, except that a `|` at the break joins two of them."""
+    lines: list[Span] = []
+    hangs = False
+    for line in plain_lines(source):
+        text = line.text
+        lines.append(lines.pop().to(line) if lines and (hangs or BAR.match(text)) else line)
+        hangs = bool(BAR.fullmatch(text[-1])) and not _ends_in_escape(text[:-1])
     return lines
 
 
@@ -95,7 +103,7 @@ def _ends_in_escape(text: str) -> bool:
 def read_regex(
     source: Source, report: Report, alphabet: Characters | None, plus_is_union: bool
 ) -> tuple[dict[str, Pattern], Pattern]:
-    """Definitions, then the expression. If every line is a definition, the last is the one meant."""
+    """Definitions, then the expression. If every line is a definition, the last is meant."""
     notation = Notation(report, alphabet, plus_is_union)
     if not (lines := lines_of(source)):
         refuse("there is no expression here", Span(source, 0, 0), help="the empty string is `ε`")
@@ -277,7 +285,7 @@ class _Reader(Cursor):
         return Symbol(characters if alphabet is None else characters & alphabet, span=span)
 
     def bare_name(self) -> str | None:
-        """A defined name, where the word here is one or is made of them. Other words are letters."""
+        """A defined name, where the word here is one or is made of them. Others are letters."""
         known = self.notation.definitions
         if self.position < self.plain_until or not (known or self.defining):
             return None
