@@ -32,6 +32,12 @@ def _count(text: str) -> int:
     return count
 
 
+def _step(text: str) -> int:
+    if not re.fullmatch(r"\d{1,18}", text) or int(text) == 0:
+        raise Refusal(f"`--at` needs the number of a step, counted from 1, not `{text}`")
+    return int(text)
+
+
 SHOW: Flag[tuple[str, ...]] = Flag(
     "--show", "A,B", "The pictures to draw, in this order.", _picture_names, ()
 )
@@ -48,6 +54,9 @@ LIMIT = Flag(
     f"Stop after this many instructions, in place of {limits.INSTRUCTIONS:,}.",
     _count,
     limits.INSTRUCTIONS,
+)
+AT: Flag[int | None] = Flag(
+    "--at", "STEP", "The step that a player opens on, and is saved at.", _step, None
 )
 LIVE = Flag("--live", "", "Open a workbench, which redraws as you type.", lambda _: True, False)
 

@@ -1,7 +1,7 @@
 """A drawing as plain geometry, in pixels from the top left. Layouts make one; formats read it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from glasscc.source import Span
@@ -20,6 +20,10 @@ ON_PAPER: dict[Colour, str] = {
     "red": "#b52f37",
 }
 TINT = 0.1  # how much of its outline's colour fills a box
+HIGHLIGHTER = "#ffe49e"
+
+# A step's subject is lit: heavy, on yellow. What it was worked out from is near: dashed, in blue.
+Mark = Literal["lit", "near"]
 
 # All text is in a fixed-width font, so we know its size without asking a browser.
 TEXT_SIZE, DETAIL_SIZE = 13, 11
@@ -42,6 +46,8 @@ class Box:
     colour: Colour
     is_filled: bool = True
     is_dashed: bool = False
+    thickness: float = 1
+    is_highlighted: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class Text:
     colour: Colour = "text"
     size: int = TEXT_SIZE
     is_flush_left: bool = False
+    is_bold: bool = False
 
     @property
     def baseline(self) -> float:
@@ -66,6 +73,7 @@ class Curve:
     points: tuple[Point, ...]
     colour: Colour = "line"
     is_dashed: bool = False
+    thickness: float = 1.2
 
 
 @dataclass(frozen=True)
@@ -139,6 +147,36 @@ class Card:
         for text, size, colour in lines:
             yield Text(Point(x, top + size * LINE_HEIGHT / 2), text, colour, size, is_block)
             top += size * LINE_HEIGHT
+
+
+def marked(part: Part, mark: Mark | None) -> Part:
+    """The part as it looks on paper when marked. On a page, player.css does the same."""
+    if mark is None:
+        return part
+    is_lit = mark == "lit"
+    hue: Colour = "orange" if is_lit else "blue"
+    outline = next((shape for shape in part.shapes if isinstance(shape, Box)), None)
+
+    def restyled(shape: Shape) -> Shape:
+        match shape:
+            case Box() if shape is not outline:
+                return shape
+            case Box() if is_lit:
+                return replace(
+                    shape, colour=hue, thickness=2.6, is_dashed=False, is_highlighted=True
+                )
+            case Box():
+                return replace(shape, colour=hue, thickness=2, is_dashed=True)
+            case Curve():
+                return replace(
+                    shape, colour=hue, thickness=3 if is_lit else 2, is_dashed=not is_lit
+                )
+            case Text():
+                return replace(shape, colour=shape.colour if outline else hue, is_bold=is_lit)
+            case Polygon():
+                return replace(shape, colour=hue)
+
+    return replace(part, shapes=tuple(map(restyled, part.shapes)))
 
 
 def text_width(text: str, size: int = TEXT_SIZE) -> float:

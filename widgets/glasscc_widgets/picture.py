@@ -58,17 +58,18 @@ def picture(
     title: str = "",
     caption: str = "",
     notes: Sequence[str] = (),
+    styles: Sequence[str] = (),
     scripts: Sequence[str] = (),
     exports: Mapping[str, Callable[[], bytes]] | None = None,
 ) -> Picture:
-    """Frame `body` with the stylesheet, the named `scripts`, a heading above and notes below.
+    """Frame `body` with the named `styles` and `scripts`, a heading above and notes below.
 
     The caption says how to read the drawing, so the text twin has only the notes.
     """
     heading = tag("div", tag("b", title), " ", tag("span", prose(caption)), class_="gc-heading")
     html = tag(
         "div",
-        tag("style", _static("pictures.css")),
+        tag("style", map(_static, ["pictures.css", *styles])),
         heading if title else None,
         body,
         (tag("div", tag("small", prose(note)), class_="gc-note") for note in notes),

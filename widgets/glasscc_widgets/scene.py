@@ -5,9 +5,9 @@ key change together. A key that some step shows is hidden until then.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from glasscc_widgets.figure import Colour, Figure
+from glasscc_widgets.figure import Colour, Figure, Mark, marked
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Piece:
     key: str = ""
     colour: Colour = "text"
     tooltip: str = ""
+    points_at: Collection[str] = ()  # keys that light while the pointer or the focus is here
 
 
 Phrase = str | Piece | Sequence[str | Piece]
@@ -33,6 +34,8 @@ class Row:
 class Table:
     headings: Sequence[Phrase]
     rows: Sequence[Row]
+    is_searchable: bool = False  # a box above it filters the rows
+    is_grid: bool = False  # ruled and centred, with a first column that stays in view
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,19 @@ class Frame:
     lit: Collection[str] = ()
     near: Collection[str] = ()
 
+    def mark(self, key: str) -> Mark | None:
+        if not key or key in self.hidden:
+            return None
+        return "lit" if key in self.lit else "near" if key in self.near else None
+
+    def text_of(self, piece: Piece) -> str:
+        return self.written.get(piece.key, piece.text)
+
+    def applied_to(self, figure: Figure) -> Figure:
+        """The figure as it would be printed at this moment."""
+        shown = (part for part in figure.parts if part.key not in self.hidden)
+        return replace(figure, parts=tuple(marked(part, self.mark(part.key)) for part in shown))
+
 
 def frame_at(steps: Sequence[Step], number: int) -> Frame:
     """How things stand after step `number`, counted from 1."""
@@ -88,7 +104,7 @@ def frame_at(steps: Sequence[Step], number: int) -> Frame:
         hidden.update(step.hide)
         written.update(step.write)
     lit, near = (steps[number - 1].lit, steps[number - 1].near) if number else ((), ())
-    return Frame(frozenset(hidden), written, lit, near)
+    return Frame(frozenset(hidden - {""}), written, frozenset(lit), frozenset(near))
 
 
 def hidden_at_first(steps: Sequence[Step]) -> set[str]:

@@ -2,18 +2,20 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import assert_never
 
 from markupsafe import Markup
 
 from glasscc_widgets.figure import (
+    HIGHLIGHTER,
     ON_PAPER,
     TINT,
     Box,
     Colour,
     Curve,
     Figure,
+    Part,
     Point,
     Polygon,
     Shape,
@@ -27,15 +29,25 @@ SMALLEST_SCALE = 0.75  # a wide figure shrinks this far to fit its cell, and the
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def embedded(figure: Figure, description: str) -> Markup:
+Attributes = Mapping[str, str | float | bool | None]
+
+
+def embedded(
+    figure: Figure,
+    description: str,
+    on_paper: Figure | None = None,
+    attributes: Callable[[str], Attributes] = lambda key: {"data_key": key or None},
+) -> Markup:
     """The figure, for the body of a picture.
 
     An untrusted notebook loses <svg> and <style>, so there the <img> shows. Elsewhere the
-    stylesheet swaps the two.
+    stylesheet swaps the two. A player gives the <img> one frame, `on_paper`, and gives each part
+    of the <svg> the `attributes` for its key.
     """
     scale = f"min-width:{figure.width * SMALLEST_SCALE:.0f}px"
-    live = _svg(figure, _parts(figure, THEMED), role="img", aria_label=description, style=scale)
-    data = b64encode(standalone([figure])).decode()
+    parts = (_part(part, THEMED, attributes(part.key)) for part in figure.parts)
+    live = _svg(figure, parts, role="img", aria_label=description, style=scale)
+    data = b64encode(standalone([on_paper or figure])).decode()
     still = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=description, style=scale)
     return tag(
         "div",
@@ -53,7 +65,8 @@ def standalone(figures: Sequence[Figure]) -> bytes:
     content = [tag("rect", width="100%", height="100%", fill="#fff")]
     top = 0.0
     for figure in figures:
-        content.append(tag("g", _parts(figure, ON_PAPER), transform=f"translate(0 {top:.1f})"))
+        parts = (_part(part, ON_PAPER, {}) for part in figure.parts)
+        content.append(tag("g", parts, transform=f"translate(0 {top:.1f})"))
         top += figure.height
     file = _svg(page, content, xmlns="http://www.w3.org/2000/svg")
     return NOT_IN_XML.sub("\ufffd", str(file)).encode()
@@ -85,11 +98,10 @@ def _svg(figure: Figure, content: Content, **attributes: str) -> Markup:
     )
 
 
-def _parts(figure: Figure, palette: Mapping[Colour, str]) -> Iterator[Markup]:
-    for part in figure.parts:
-        shapes = (_shape(shape, palette[shape.colour]) for shape in part.shapes)
-        tooltip = tag("title", part.tooltip) if part.tooltip else None
-        yield tag("g", tooltip, shapes, data_key=part.key or None)
+def _part(part: Part, palette: Mapping[Colour, str], attributes: Attributes) -> Markup:
+    shapes = (_shape(shape, palette[shape.colour]) for shape in part.shapes)
+    tooltip = tag("title", part.tooltip) if part.tooltip else None
+    return tag("g", tooltip, shapes, **attributes)
 
 
 def _shape(shape: Shape, paint: str) -> Markup:
@@ -104,8 +116,9 @@ def _shape(shape: Shape, paint: str) -> Markup:
                 rx=radius,
                 stroke=paint,
                 stroke_dasharray=is_dashed and "3 3",
-                fill=is_filled and paint,
-                fill_opacity=is_filled and TINT,
+                stroke_width=shape.thickness != 1 and shape.thickness,
+                fill=HIGHLIGHTER if shape.is_highlighted else is_filled and paint,
+                fill_opacity=is_filled and not shape.is_highlighted and TINT,
             )
         case Text(at, text, _, size, is_flush_left):
             return tag(
@@ -115,12 +128,15 @@ def _shape(shape: Shape, paint: str) -> Markup:
                 y=shape.baseline,
                 fill=paint,
                 font_size=size,
+                font_weight=shape.is_bold and "bold",
                 text_anchor=is_flush_left and "start",
             )
-        case Curve(points, _, is_dashed):
+        case Curve(points, _, is_dashed, thickness):
             path = f"M{_listed(points[:1])}C{_listed(points[1:])}"
             dashes = is_dashed and "4 3"
-            return tag("path", d=path, stroke=paint, stroke_width=1.2, stroke_dasharray=dashes)
+            return tag(
+                "path", d=path, stroke=paint, stroke_width=thickness, stroke_dasharray=dashes
+            )
         case Polygon(corners):
             return tag("polygon", points=_listed(corners), fill=paint)
         case _:
