@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from glasscc.diagnostics import GlassError
 from glasscc.source import Source
 from glasscc_kernel.commands import COMMANDS
-from glasscc_kernel.flags import INPUT, LIVE, SHOW, suggest
+from glasscc_kernel.flags import INPUT, LIVE, SAVE, SHOW, Refusal, suggest
 from glasscc_kernel.language import Language, Reading, Request, Session
 from glasscc_kernel.languages import LANGUAGES, PLAIN
 from glasscc_kernel.magic_line import Magic, find_magic, read_flags, refuse, words_of
@@ -64,6 +65,8 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         refuse(f"`{magic.name}` must be the first magic in its cell", magic.span)
 
     request = Request(magic.body if magic else cell, flags, session)
+    if magic and request[LIVE] and SAVE in flags:
+        refuse("a workbench cannot be saved", magic.rest, "leave out `--live` or `--save`")
     if magic and request[LIVE]:
         from glasscc_kernel.workbenches import open_workbench
 
@@ -77,8 +80,16 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
     if reading.warnings:
         front_end.show(diagnostics(reading.warnings))
     # Pictures come before the run, so that they are there to explain a fault.
+    pictures = []
     for picture in draw_pictures(language, reading, request):
         front_end.show(picture)
+        pictures.append(picture)
+    if magic and SAVE in flags:
+        try:
+            save_pictures(pictures, Path(request[SAVE]))
+        except Refusal as error:
+            refuse(str(error), magic.rest)
+        front_end.show(aside(f"Saved as `{request[SAVE]}`."))
     if reading.run is None:
         return None
 
@@ -95,6 +106,21 @@ def draw_pictures(language: Language, reading: Reading, request: Request) -> Ite
     asked = [name for name, drawing in drawings.items() if drawing.asked_by in request.flags]
     for name in dict.fromkeys([*asked, *request[SHOW]]) or language.default_pictures:
         yield language.pictures()[name].draw(reading.subject, request)
+
+
+def save_pictures(pictures: Sequence[Picture], file: Path) -> None:
+    """Write one picture in the format that the suffix names, or several as a page."""
+    if not pictures:
+        raise Refusal("there is no picture to save: name one with `--show`")
+    if len(pictures) > 1 and file.suffix.lower() != ".html":
+        raise Refusal("only an .html file can hold several pictures: save them one at a time")
+    page = Picture("".join(picture.html for picture in pictures), "")
+    try:
+        (page if len(pictures) > 1 else pictures[0]).save(file)
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+    except OSError as error:
+        raise Refusal(f"`{file}` cannot be written: {error.strerror}") from None
 
 
 def run_command(magic: Magic, session: Session) -> Iterator[Picture]:

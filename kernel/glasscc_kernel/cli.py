@@ -18,7 +18,7 @@ from glasscc.diagnostics import GlassError
 from glasscc.source import Source
 from glasscc_kernel import lessons
 from glasscc_kernel.bugs import describe_bug
-from glasscc_kernel.cells import draw_pictures
+from glasscc_kernel.cells import draw_pictures, save_pictures
 from glasscc_kernel.flags import INPUT, SHOW, Refusal, Unknown, find_flag, read_value
 from glasscc_kernel.language import Language, Reading, Request
 from glasscc_kernel.languages import LANGUAGES
@@ -90,7 +90,7 @@ def with_flags(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., 
     def add_options(command: Callable[..., None]) -> Callable[..., None]:
         *parameters, _ = inspect.signature(command).parameters.values()
         for name, flag in flags.items():
-            if name not in left_out:
+            if name not in (*left_out, "--save", "--live"):  # these two are for cells
                 option = typer.Option(None, name, metavar=flag.placeholder, help=flag.summary)
                 parameters.append(
                     inspect.Parameter(
@@ -206,23 +206,14 @@ def show(
     **flags: Any,
 ) -> None:
     """Draw pictures of a file, without running it."""
-    from glasscc_widgets.picture import Picture
-
     language, request = _request_for(file, flags)
     if not (request[SHOW] or language.default_pictures):
         raise Refusal(f"say which picture with `--show`: {', '.join(language.pictures())}")
-    first, *others = pictures = list(draw_pictures(language, _read(language, request), request))
-    if others:
-        first = Picture("".join(p.html for p in pictures), "\n\n".join(p.text for p in pictures))
+    pictures = list(draw_pictures(language, _read(language, request), request))
     if output is None:
-        print(first.text)
-    elif others and output.suffix.lower() != ".html":
-        raise Refusal("only an .html file can hold several pictures: save them one at a time")
+        print("\n\n".join(picture.text for picture in pictures))
     else:
-        try:
-            first.save(output)
-        except ValueError as error:
-            raise Refusal(str(error)) from None
+        save_pictures(pictures, output)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

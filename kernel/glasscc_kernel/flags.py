@@ -58,6 +58,7 @@ LIMIT = Flag(
 AT: Flag[int | None] = Flag(
     "--at", "STEP", "The step that a player opens on, and is saved at.", _step, None
 )
+SAVE = Flag("--save", "FILE", "Also save the picture, as .svg, .png, .tex or .html.", str, "")
 LIVE = Flag("--live", "", "Open a workbench, which redraws as you type.", lambda _: True, False)
 
 

@@ -13,7 +13,7 @@ from glasscc.frontend.tokens import KEYWORDS, Token
 from glasscc.ir import references
 from glasscc.ir.code import LIBRARY_PREFIX
 from glasscc.program import Translation
-from glasscc_widgets import colouring
+from glasscc_widgets import colouring, exports
 from glasscc_widgets.ast_trees import unit_trees
 from glasscc_widgets.figure import Card, Colour, excerpt, shortened
 from glasscc_widgets.machine_code import listing
@@ -53,6 +53,9 @@ def tokens(translation: Translation) -> Picture:
             caption="Line by line, with each token's kind beneath it."
             + " Dashed ones came out of a macro." * has_macros,
             notes=cut_short(shown, len(found), "tokens"),
+            exports=exports.of_table(
+                ("line", "kind", "text"), [(n, t.kind, t.text) for n, ts in lines for t in ts]
+            ),
         )
 
     return fitted(draw, len(found))

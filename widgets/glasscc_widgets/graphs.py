@@ -6,7 +6,7 @@ from math import ceil
 from typing import Any, Literal
 
 from glasscc import limits
-from glasscc_widgets import svg
+from glasscc_widgets import exports, svg
 from glasscc_widgets.figure import MARGIN, Card, Colour, Curve, Figure, Part, Point, Polygon, Shape
 from glasscc_widgets.graphviz_worker import SECONDS, LayoutError, shared_worker
 from glasscc_widgets.picture import Picture, cut_short, fitted, picture
@@ -41,7 +41,9 @@ def graph_picture(graph: Graph, title: str, caption: str = "") -> Picture:
     try:
         figure = draw_graph(graph)
         body, text = svg.embedded(figure, title), text_table([headings, *rows])
-        drawn = picture(body, text, title=title, caption=caption, exports=svg.exports([figure]))
+        drawn = picture(
+            body, text, title=title, caption=caption, exports=exports.of_figures([figure])
+        )
         if drawn.size <= limits.PICTURE_SIZE:
             return drawn
         reason = f"a picture is limited to {limits.PICTURE_SIZE // limits.MEGABYTE} MB"
@@ -51,7 +53,8 @@ def graph_picture(graph: Graph, title: str, caption: str = "") -> Picture:
     def tabulate(shown: int) -> Picture:
         notes = [f"This graph is shown as a table: {reason}.", *cut_short(shown, len(rows), "rows")]
         text = text_table([headings, *rows[:shown]])
-        return picture(html_table(headings, rows[:shown]), text, title=title, notes=notes)
+        body, files = html_table(headings, rows[:shown]), exports.of_table(headings, rows[:shown])
+        return picture(body, text, title=title, notes=notes, exports=files)
 
     return fitted(tabulate, len(rows))
 

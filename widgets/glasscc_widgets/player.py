@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from heapq import nlargest
 
 from markupsafe import Markup
 
 from glasscc import limits
+from glasscc_widgets import exports
 from glasscc_widgets.markup import prose, tag
 from glasscc_widgets.panels import Stage
 from glasscc_widgets.picture import Picture, picture
@@ -47,18 +49,21 @@ def play(scene: Scene, at: int | None = None) -> Picture:
     frame = frame_at(steps, opening)
     numbers = _numbered_keys(scene)
     stage = Stage(frame, numbers, _writings(steps), is_still=not steps)
+    is_scripted = numbers or steps or any(table.is_searchable for table in _tables(scene))
     body = tag(
         "div",
         _console(steps, opening) if steps else None,
         (stage.shelf(panels) for panels in scene.shelves if panels),
-        _script_data(steps, numbers),
+        _script_data(steps, numbers) if is_scripted else None,
         class_="gc-scene gc-player" if steps else "gc-scene",
         role="group",
         aria_label=scene.title,
         tabindex=0 if steps else None,
     )
     sentence = f"Step {opening} of {count}: {steps[opening - 1].sentence}" if steps else ""
-    is_scripted = numbers or steps or any(table.is_searchable for table in _tables(scene))
+    # A finished picture is saved clean, for a slide or an exam paper, unless a step was asked for.
+    is_finished = at is None and opening == count
+    saved = (replace(frame, lit=(), near=()), "") if is_finished else (frame, sentence)
     drawn = picture(
         body,
         "\n".join(filter(None, [scene.text.rstrip("\n"), "" if at is None else sentence])),
@@ -67,6 +72,7 @@ def play(scene: Scene, at: int | None = None) -> Picture:
         notes=[*scene.notes, *_no_such_step(at, opening, count)],
         styles=["player.css"],
         scripts=["player.js"] if is_scripted else [],
+        exports=exports.of_frame(scene, *saved),
     )
     if drawn.size > limits.PICTURE_SIZE:
         raise TooBig
@@ -127,7 +133,7 @@ def _button(name: str, is_spent: bool) -> Markup:
 
 
 def _script_data(steps: Sequence[Step], numbers: Mapping[str, int]) -> Markup:
-    """The keys that start hidden, and then [sentence, lit, near, show, hide, write] for each step."""
+    """The keys that start hidden, then each step as [sentence, lit, near, show, hide, write]."""
 
     def listed(keys: Iterable[str]) -> list[int]:
         return sorted({numbers[key] for key in keys if key})

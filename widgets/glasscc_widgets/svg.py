@@ -47,7 +47,7 @@ def embedded(
     scale = f"min-width:{figure.width * SMALLEST_SCALE:.0f}px"
     parts = (_part(part, THEMED, attributes(part.key)) for part in figure.parts)
     live = _svg(figure, parts, role="img", aria_label=description, style=scale)
-    data = b64encode(standalone([on_paper or figure])).decode()
+    data = b64encode(standalone(on_paper or figure)).decode()
     still = tag("img", src=f"data:image/svg+xml;base64,{data}", alt=description, style=scale)
     return tag(
         "div",
@@ -59,28 +59,12 @@ def embedded(
     )
 
 
-def standalone(figures: Sequence[Figure]) -> bytes:
-    """An SVG file of the figures, one above another, that needs no stylesheet."""
-    page = Figure(max(f.width for f in figures), sum(f.height for f in figures), ())
-    content = [tag("rect", width="100%", height="100%", fill="#fff")]
-    top = 0.0
-    for figure in figures:
-        parts = (_part(part, ON_PAPER, {}) for part in figure.parts)
-        content.append(tag("g", parts, transform=f"translate(0 {top:.1f})"))
-        top += figure.height
-    file = _svg(page, content, xmlns="http://www.w3.org/2000/svg")
+def standalone(figure: Figure) -> bytes:
+    """An SVG file that needs no stylesheet."""
+    paper = tag("rect", width="100%", height="100%", fill="#fff")
+    parts = (_part(part, ON_PAPER, {}) for part in figure.parts)
+    file = _svg(figure, [paper, parts], xmlns="http://www.w3.org/2000/svg")
     return NOT_IN_XML.sub("\ufffd", str(file)).encode()
-
-
-def exports(figures: Sequence[Figure]) -> dict[str, Callable[[], bytes]]:
-    """The files that a picture made of these figures can be saved as."""
-
-    def png() -> bytes:
-        from glasscc_widgets.png import painted
-
-        return painted(figures)
-
-    return {".svg": lambda: standalone(figures), ".png": png}
 
 
 def _svg(figure: Figure, content: Content, **attributes: str) -> Markup:

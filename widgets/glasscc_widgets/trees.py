@@ -7,7 +7,7 @@ from itertools import islice
 from markupsafe import Markup
 
 from glasscc import limits
-from glasscc_widgets import svg
+from glasscc_widgets import exports, svg
 from glasscc_widgets.figure import Figure
 from glasscc_widgets.markup import join, tag
 from glasscc_widgets.picture import Picture, cut_short, fitted, picture
@@ -54,7 +54,7 @@ def forest(trees: Sequence[Tree], title: str, caption: str, notes: Sequence[str]
                 *[too_large] * (len(figures) < len(bodies)),
                 *cut_short(shown - room, sum(sizes), "nodes"),
             ],
-            exports=svg.exports(figures) if figures and len(figures) == len(trees) else None,
+            exports=exports.of_figures(figures) if figures and len(figures) == len(trees) else None,
         )
 
     return fitted(draw, sum(sizes))

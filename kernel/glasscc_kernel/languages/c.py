@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from glasscc_kernel.flags import INPUT, LIMIT, SHOW
+from glasscc_kernel.flags import INPUT, LIMIT, SAVE, SHOW
 from glasscc_kernel.language import Drawing, Ending, Language, Reading, Request, Session, lazily
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ C = Language(
     "The C subset. A cell with no magic is C too.",
     EXAMPLE,
     read,
-    flags=(SHOW, INPUT, LIMIT),
+    flags=(SHOW, SAVE, INPUT, LIMIT),
     pictures=pictures,
     suffixes=(".c", ".h"),
     targets=("ir", "mips"),

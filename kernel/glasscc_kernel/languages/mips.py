@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from glasscc_kernel.flags import INPUT, LIMIT, SHOW
+from glasscc_kernel.flags import INPUT, LIMIT, SAVE, SHOW
 from glasscc_kernel.language import (
     Completions,
     Cursor,
@@ -78,7 +78,7 @@ MIPS = Language(
     "MIPS32 assembly for SPIM or MARS, run as it is.",
     EXAMPLE,
     read,
-    flags=(SHOW, INPUT, LIMIT, FLAVOR),
+    flags=(SHOW, SAVE, INPUT, LIMIT, FLAVOR),
     pictures=pictures,
     suffixes=(".s", ".asm", ".mips"),
     targets=("mips",),
