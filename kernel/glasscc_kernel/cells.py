@@ -79,6 +79,8 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
     session.last = reading.subject
     if reading.warnings:
         front_end.show(diagnostics(reading.warnings))
+    if language.echo:
+        front_end.show(language.echo(reading.subject, request))
     # Pictures come before the run, so that they are there to explain a fault.
     pictures = []
     for picture in draw_pictures(language, reading, request):
@@ -104,7 +106,8 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
 def draw_pictures(language: Language, reading: Reading, request: Request) -> Iterator[Picture]:
     drawings = language.pictures() if request.flags else {}
     asked = [name for name, drawing in drawings.items() if drawing.asked_by in request.flags]
-    for name in dict.fromkeys([*asked, *request[SHOW]]) or language.default_pictures:
+    unasked = reading.unasked or language.default_pictures
+    for name in dict.fromkeys([*asked, *request[SHOW]]) or unasked:
         yield language.pictures()[name].draw(reading.subject, request)
 
 

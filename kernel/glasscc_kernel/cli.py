@@ -13,17 +13,16 @@ from typing import Annotated, Any
 
 import typer
 
-from glasscc import limits
 from glasscc.diagnostics import GlassError
 from glasscc.source import Source
 from glasscc_kernel import lessons
 from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.cells import draw_pictures, save_pictures
+from glasscc_kernel.files import text_of
 from glasscc_kernel.flags import INPUT, SHOW, Refusal, Unknown, find_flag, read_value
 from glasscc_kernel.language import Language, Reading, Request
 from glasscc_kernel.languages import LANGUAGES
 
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 SUFFIXES = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 TARGETS = dict.fromkeys(target for language in LANGUAGES.values() for target in language.targets)
 
@@ -90,7 +89,7 @@ def with_flags(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., 
     def add_options(command: Callable[..., None]) -> Callable[..., None]:
         *parameters, _ = inspect.signature(command).parameters.values()
         for name, flag in flags.items():
-            if name not in (*left_out, "--save", "--live"):  # these two are for cells
+            if name not in (*left_out, "--save", "--live", "--file"):  # these are for cells
                 option = typer.Option(None, name, metavar=flag.placeholder, help=flag.summary)
                 parameters.append(
                     inspect.Parameter(
@@ -117,20 +116,7 @@ def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request
         if text is not None:
             flag = find_flag(language, "--" + name.replace("_", "-"))
             flags[flag] = read_value(language, flag, text if flag.placeholder else "")
-    return language, Request(Source.read(_text_of(file), str(file)), flags)
-
-
-def _text_of(file: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    # No encoding takes more than four bytes for a character.
-    if file.stat().st_size > 4 * limits.SOURCE_SIZE:
-        megabytes = limits.SOURCE_SIZE // limits.MEGABYTE
-        raise Refusal(f"`{file}` is too large: source text is limited to {megabytes} MB")
-    decoded = from_bytes(file.read_bytes(), cp_isolation=ENCODINGS).best()
-    if decoded is None:
-        raise Refusal(f"`{file}` does not look like text: save it as UTF-8")
-    return str(decoded)
+    return language, Request(Source.read(text_of(file), str(file)), flags)
 
 
 def _read(language: Language, request: Request) -> Reading:
@@ -209,7 +195,10 @@ def show(
     language, request = _request_for(file, flags)
     if not (request[SHOW] or language.default_pictures):
         raise Refusal(f"say which picture with `--show`: {', '.join(language.pictures())}")
-    pictures = list(draw_pictures(language, _read(language, request), request))
+    reading = _read(language, request)
+    pictures = list(draw_pictures(language, reading, request))
+    if language.echo and (output is None or output.suffix.lower() == ".html"):
+        pictures.insert(0, language.echo(reading.subject, request))
     if output is None:
         print("\n\n".join(picture.text for picture in pictures))
     else:

@@ -74,6 +74,7 @@ class Reading:
     warnings: Sequence[Diagnostic] = ()
     run: Callable[[Console], Ending] | None = None
     emit: Callable[[str], str] | None = None  # takes one of the language's `targets`
+    unasked: tuple[str, ...] = ()  # pictures that suit it better than the language's default ones
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class Language:
     flags: tuple[Flag[Any], ...] = ()
     pictures: Callable[[], Mapping[str, Drawing]] = dict
     default_pictures: tuple[str, ...] = ()
+    echo: Callable[[Any, Request], Picture] | None = None  # how a subject was read; always shown
     workbench: Callable[[Request], Bench] | None = None  # what `--live` opens
     suffixes: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()

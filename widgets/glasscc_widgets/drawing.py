@@ -2,6 +2,8 @@
 
 from functools import singledispatch
 
+from glasscc.automata.machines import DFA, NFA
+from glasscc.automata.regex import Regex
 from glasscc.diagnostics import Diagnostic, GlassError
 from glasscc.frontend.parse_tree import ParseTree
 from glasscc.machine.program import AssembledProgram
@@ -34,6 +36,20 @@ def _translation(translation: Translation) -> Picture:
 @draw.register
 def _program(program: Program) -> Picture:
     return draw(program.translation)
+
+
+@draw.register
+def _regex(regex: Regex) -> Picture:
+    from glasscc_widgets.automata.pictures import overview
+
+    return overview(regex)
+
+
+@draw.register
+def _automaton(machine: NFA | DFA) -> Picture:
+    from glasscc_widgets.automata.pictures import finished
+
+    return finished(machine, type(machine).__name__)
 
 
 draw.register(ParseTree, code_pictures.parse_tree)

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from glasscc import limits
 from glasscc.automata.characters import Characters, visible
 from glasscc.automata.machines import DFA, NFA
-from glasscc_widgets.figure import Card, Figure, shortened
+from glasscc_widgets.figure import Card, Figure, Part, Text, shortened
 from glasscc_widgets.graphs import Edge, Graph, draw_graph
 from glasscc_widgets.graphviz_worker import LayoutError
 
@@ -19,6 +20,10 @@ def state_key(prefix: str, state: int) -> str:
 
 def edge_key(prefix: str, source: int, target: int) -> str:
     return f"{prefix}{source}-{target}"
+
+
+def label_key(edge: str, number: int) -> str:
+    return f"{edge}:{number}"
 
 
 def diagram(machine: NFA | DFA, prefix: str, details: Mapping[int, str] = {}) -> Figure:
@@ -44,6 +49,20 @@ def diagram(machine: NFA | DFA, prefix: str, details: Mapping[int, str] = {}) ->
         for (source, target), labels in joining.items()
     ]
     return draw_graph(Graph(nodes, edges, starts=[state_key(prefix, machine.start)]))
+
+
+def relabelled(figure: Figure, labels: Mapping[str, Sequence[str]]) -> Figure:
+    """Give each of these edges several labels in one place, for steps to show one at a time."""
+    parts = []
+    for part in figure.parts:
+        if part.key not in labels:
+            parts.append(part)
+            continue
+        (label,) = (shape for shape in part.shapes if isinstance(shape, Text))
+        parts.append(replace(part, shapes=tuple(s for s in part.shapes if s is not label)))
+        for number, text in enumerate(labels[part.key]):
+            parts.append(Part((replace(label, text=text),), label_key(part.key, number)))
+    return replace(figure, parts=tuple(parts))
 
 
 def state_card(machine: NFA | DFA, state: int, detail: str = "") -> Card:

@@ -1,0 +1,42 @@
+"""A finite automaton: arrows, a book's transition table, or a JFLAP file."""
+
+from glasscc.diagnostics import Report
+from glasscc_kernel.flags import AT, INPUT, SAVE, SHOW
+from glasscc_kernel.language import Drawing, Language, Reading, Request
+from glasscc_kernel.languages import scanning
+from glasscc_kernel.languages.scanning import ALPHABET, FILE
+
+EXAMPLE = """\
+%%automaton --show dfa,regex
+start q0
+accept q2
+q0 -a,b-> q0
+q0 -a-> q1
+q1 -b-> q2"""
+
+
+def read(request: Request) -> Reading:
+    from glasscc.automata.machine_reader import read_automaton
+    from glasscc_widgets.automata.panels import is_deterministic
+
+    report = Report()
+    machine = read_automaton(scanning.source_of(request), report, request[ALPHABET])
+    unasked = ("run",) if request[INPUT] is not None else ("min",) * is_deterministic(machine)
+    return Reading(machine, report.diagnostics, unasked=unasked)
+
+
+def pictures() -> dict[str, Drawing]:
+    return scanning.pictures("The machine as you typed it, beside its table.")
+
+
+AUTOMATON = Language(
+    "automaton",
+    "A finite automaton, deterministic or not: as arrows, as a table, or from JFLAP.",
+    EXAMPLE,
+    read,
+    flags=(SHOW, INPUT, AT, SAVE, ALPHABET, FILE),
+    pictures=pictures,
+    default_pictures=("dfa", "min"),
+    echo=scanning.echo,
+    suffixes=(".automaton", ".fa", ".jff"),
+)
