@@ -2,6 +2,7 @@
 
 from functools import singledispatch
 
+from glasscc.automata.lexer import Lexer
 from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.regex import Regex
 from glasscc.diagnostics import Diagnostic, GlassError
@@ -50,6 +51,13 @@ def _automaton(machine: NFA | DFA) -> Picture:
     from glasscc_widgets.automata.pictures import finished
 
     return finished(machine, type(machine).__name__)
+
+
+@draw.register
+def _lexer(lexer: Lexer) -> Picture:
+    from glasscc_widgets.automata.lexer_pictures import overview
+
+    return overview(lexer)
 
 
 draw.register(ParseTree, code_pictures.parse_tree)

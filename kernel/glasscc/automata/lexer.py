@@ -56,22 +56,23 @@ class Lexer:
         state: int | None = self._dfa.start
         for character in text:
             state = self._dfa.step(state, character)
-        return [] if state is None else self._rules_accepted_in(state)
+        return [] if state is None else self.rules_accepted_in(state)
+
+    def rules_accepted_in(self, state: int) -> list[Rule]:
+        """The rules that end in this state of `dfa()`, the winner first."""
+        ends = sorted(end for end in self._dfa.members[state] if end in self._rule_ending_at)
+        return [self._rule_ending_at[end] for end in ends]
 
     @cached_property
     def _minimal_dfa(self) -> DFA:
         return self._dfa.minimal_dfa()
-
-    def _rules_accepted_in(self, state: int) -> list[Rule]:
-        ends = sorted(end for end in self._dfa.members[state] if end in self._rule_ending_at)
-        return [self._rule_ending_at[end] for end in ends]
 
     def _check_rules(self, report: Report) -> None:
         # For each rule, the rules that win its matches, and the first state where each does so.
         winners: dict[Rule, dict[Rule, int]] = defaultdict(dict)
         for state in self._dfa.accepting:
             if state != self._dfa.start:  # which only the empty string reaches
-                contenders = self._rules_accepted_in(state)
+                contenders = self.rules_accepted_in(state)
                 for rule in contenders:
                     winners[rule].setdefault(contenders[0], state)
         nullable, ways_in = self.rules_matching(""), _ways_in(self._dfa)
