@@ -32,13 +32,15 @@ def as_cell(magic: Magic, texts: Texts) -> str:
         if flag == INPUT.name:
             text = text.replace(r"\n", r"\\n").replace("\n", r"\n")
         if text and flag != BODY:
-            line += flag, _quoted(text)
+            line += flag, _quoted(text, "".join(texts.values()))
     return f"{' '.join(line)}\n{texts[BODY]}"
 
 
-def _quoted(text: str) -> str:
+def _quoted(text: str, all_texts: str) -> str:
     if re.fullmatch(r"\w+", text):
         return text
+    if not text.endswith("\\"):
+        return '"' + re.sub('["“”„＂]', r"\\\g<0>", text) + '"'
     # A last backslash would hide its closing quote if the same kind of quote came later.
-    opening, closing, family = ("«", "»", "«»") if text.endswith("\\") else ('"', '"', '"“”„＂')
-    return opening + re.sub(f"[{family}]", r"\\\g<0>", text) + closing
+    opening, closing = min(("``", "«»", "「」"), key=lambda pair: sum(map(all_texts.count, pair)))
+    return opening + text + closing

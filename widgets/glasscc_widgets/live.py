@@ -14,7 +14,7 @@ from markupsafe import Markup
 from glasscc.diagnostics import GlassError
 from glasscc_widgets.markup import Content, tag
 from glasscc_widgets.messages import aside, diagnostics
-from glasscc_widgets.picture import ROOT_CLASSES, Picture, _static
+from glasscc_widgets.picture import ROOT_CLASSES, Picture, picture
 
 BODY = "body"  # the key of the editor; every other field's key is the flag that it stands for
 CHOICE = "--show"
@@ -60,7 +60,7 @@ class Workbench:
     ) -> None:
         import ipywidgets as w
 
-        self.bench, self._as_cell, self._describe_bug = bench, as_cell, describe_bug
+        self.bench, self.as_cell, self._describe_bug = bench, as_cell, describe_bug
         self._is_loading = False
         self.shown: list[Picture] = []
         self.fields = {each.key: _input(each) for column in bench.columns for each in column}
@@ -122,8 +122,7 @@ class Workbench:
             tag("button", symbol, type="button", title=meaning, data_insert=symbol)
             for symbol, meaning in self.bench.symbols.items()
         )
-        styles = tag("style", _static("pictures.css"), _static("live.css"))
-        return Picture(_html(styles, buttons, tag("script", _static("live.js"))), "")
+        return picture(buttons, "", styles=["live.css"], scripts=["live.js"])
 
     def _load_preset(self, change: Any) -> None:
         if (preset := self.bench.presets.get(change.new)) is None:
@@ -138,7 +137,7 @@ class Workbench:
     def _redraw(self, change: object = None) -> None:
         if self._is_loading:
             return
-        self.cell_text.value = _offered(self._as_cell(self.texts))
+        self.cell_text.value = _offered(self.as_cell(self.texts))
         try:
             view = self.bench.respond(self.texts)
         except GlassError as error:
@@ -176,8 +175,8 @@ def _html(*content: Content) -> Markup:
     return tag("div", content, class_=ROOT_CLASSES)
 
 
-def _outputs(picture: Picture) -> tuple[dict[str, object]]:
-    return ({"output_type": "display_data", "data": picture._repr_mimebundle_(), "metadata": {}},)
+def _outputs(shown: Picture) -> tuple[dict[str, object]]:
+    return ({"output_type": "display_data", "data": shown._repr_mimebundle_(), "metadata": {}},)
 
 
 def _offered(cell: str) -> Markup:

@@ -1,9 +1,10 @@
 """A finite automaton: arrows, a book's transition table, or a JFLAP file."""
 
 from glasscc.diagnostics import Report
-from glasscc_kernel.flags import AT, INPUT, SAVE, SHOW
+from glasscc_kernel.flags import AT, INPUT, LIVE, SAVE, SHOW
 from glasscc_kernel.language import Drawing, Language, Reading, Request
-from glasscc_kernel.languages import scanning
+from glasscc_kernel.languages import regular, scanning
+from glasscc_kernel.languages.regular import COMPARE, COMPARISON
 from glasscc_kernel.languages.scanning import ALPHABET, FILE
 
 EXAMPLE = """\
@@ -26,7 +27,9 @@ def read(request: Request) -> Reading:
 
 
 def pictures() -> dict[str, Drawing]:
-    return scanning.pictures("The machine as you typed it, beside its table.")
+    return scanning.pictures("The machine as you typed it, beside its table.") | {
+        "compare": COMPARISON
+    }
 
 
 AUTOMATON = Language(
@@ -34,9 +37,10 @@ AUTOMATON = Language(
     "A finite automaton, deterministic or not: as arrows, as a table, or from JFLAP.",
     EXAMPLE,
     read,
-    flags=(SHOW, INPUT, AT, SAVE, ALPHABET, FILE),
+    flags=(SHOW, INPUT, LIVE, COMPARE, AT, SAVE, ALPHABET, FILE),
     pictures=pictures,
     default_pictures=("dfa", "min"),
     echo=scanning.echo,
+    workbench=lambda request: regular.bench(AUTOMATON, request, regular.FOR_MACHINES),
     suffixes=(".automaton", ".fa", ".jff"),
 )

@@ -1,8 +1,9 @@
 """A regular expression, and the machines that it leads to."""
 
-from glasscc_kernel.flags import AT, INPUT, SAVE, SHOW
+from glasscc_kernel.flags import AT, INPUT, LIVE, SAVE, SHOW
 from glasscc_kernel.language import Drawing, Flag, Language, Reading, Request
-from glasscc_kernel.languages import scanning
+from glasscc_kernel.languages import regular, scanning
+from glasscc_kernel.languages.regular import COMPARE, COMPARISON
 from glasscc_kernel.languages.scanning import ALPHABET, FILE
 
 EXAMPLE = """\
@@ -35,9 +36,14 @@ def read(request: Request) -> Reading:
 
 
 def pictures() -> dict[str, Drawing]:
-    return scanning.pictures(
-        "Thompson's construction, with each subexpression beside its fragment."
+    from glasscc_widgets.automata.growth import growth_of
+
+    growth = Drawing(
+        "A plot of the machines' sizes, as the last count, such as `{8}`, runs up from 0.",
+        lambda regex, request: growth_of(regex, request[PLUS_IS_UNION]),
     )
+    summary = "Thompson's construction, with each subexpression beside its fragment."
+    return scanning.pictures(summary) | {"compare": COMPARISON, "growth": growth}
 
 
 REGEX = Language(
@@ -45,9 +51,10 @@ REGEX = Language(
     "A regular expression, taken step by step to an NFA, a DFA and the minimal DFA.",
     EXAMPLE,
     read,
-    flags=(SHOW, INPUT, AT, SAVE, ALPHABET, PLUS_IS_UNION, THOMPSON, FILE),
+    flags=(SHOW, INPUT, LIVE, COMPARE, AT, SAVE, ALPHABET, PLUS_IS_UNION, THOMPSON, FILE),
     pictures=pictures,
     default_pictures=("nfa", "dfa", "min"),
     echo=scanning.echo,
+    workbench=lambda request: regular.bench(REGEX, request, regular.FOR_EXPRESSIONS),
     suffixes=(".regex", ".re"),
 )
