@@ -27,12 +27,11 @@ def read(request: Request) -> Reading:
 
 
 def pictures() -> dict[str, Drawing]:
-    return scanning.pictures("The machine as you typed it, beside its table.") | {
-        "compare": COMPARISON
-    }
+    summary = "The machine as you typed it, beside its table."
+    return scanning.pictures(summary) | {"compare": COMPARISON}
 
 
-AUTOMATON = Language(
+AUTOMATON: Language = Language(
     "automaton",
     "A finite automaton, deterministic or not: as arrows, as a table, or from JFLAP.",
     EXAMPLE,

@@ -46,7 +46,7 @@ def pictures() -> dict[str, Drawing]:
     return scanning.pictures(summary) | {"compare": COMPARISON, "growth": growth}
 
 
-REGEX = Language(
+REGEX: Language = Language(
     "regex",
     "A regular expression, taken step by step to an NFA, a DFA and the minimal DFA.",
     EXAMPLE,

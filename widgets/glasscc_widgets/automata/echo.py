@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from glasscc.automata.characters import EVERYTHING, Characters, visible
+from glasscc.automata.characters import Characters, visible
 from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.patterns import Pattern, spell
 from glasscc.automata.regex import Regex
 from glasscc_widgets.automata.panels import Subject, is_deterministic
-from glasscc_widgets.automata.wording import name, state_set
+from glasscc_widgets.automata.wording import name, state_set, symbol_set
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.markup import tag
 from glasscc_widgets.picture import Picture, picture
@@ -35,7 +35,7 @@ def reading(
     sizes |= {"DFA": len(dfa.states), "minimal DFA": len(minimal.states)}
     lines = [
         *(_expression(subject) if isinstance(subject, Regex) else _machine(nfa, dfa)),
-        ("Alphabet", _spelt(alphabet_of(subject, alphabet)), ""),
+        ("Alphabet", symbol_set(alphabet_of(subject, alphabet)), ""),
         (
             "States",
             " → ".join(f"{kind} {size:,}" for kind, size in sizes.items()),
@@ -87,15 +87,6 @@ def _machine(nfa: NFA, dfa: DFA) -> Iterator[Line]:
     reached = frozenset().union(*dfa.members)
     if strays := set(range(len(nfa.states))) - reached:
         yield "Left out", state_set(nfa, strays, 12), "no path leads there from the start"
-
-
-def _spelt(alphabet: Characters) -> str:
-    if alphabet == EVERYTHING:
-        return "all characters"
-    if len(alphabet) > 8 or "," in alphabet:
-        return shortened(str(alphabet), LONGEST_LINE)
-    members = [visible(chr(code)) for span in alphabet.ranges for code in range(*span)]
-    return f"{{{', '.join(members)}}}" if members else "∅"
 
 
 def _dead_state(minimal: DFA) -> str:

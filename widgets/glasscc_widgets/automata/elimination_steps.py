@@ -18,6 +18,10 @@ TITLE = "State elimination"
 PREFIX = "e"
 MOST_EDGES = 45  # every edge that ever exists needs its own place in the drawing
 LONGEST_LABEL, LONGEST_ENTRY = 22, 160
+NOTE = (
+    "Expressions are simplified as they are made, and the last step shows the machine again. "
+    "Another order of removal gives another expression for the same language."
+)
 
 Pair = tuple[int, int]
 
@@ -36,14 +40,15 @@ def scene(nfa: NFA, caption: str) -> Scene:
         replay.remove(removal)
     replay.finish(framed, result)
 
-    notes = ["Another order of removal gives another expression for the same language."]
+    notes = [NOTE]
     try:
-        drawing = [Panel("", replay.figure(framed))]
+        drawing, rows = [Panel("", replay.figure(framed))], replay.log
     except LayoutError as error:
-        drawing = []
+        drawing, rows = [], replay.first_edges + replay.log
         notes.append(f"The machine is not drawn: {error}.")
     answer = Panel("Regular expression", Passage(Piece(result, "result")))
-    shelves = [drawing, [answer], [Panel("Edges", replay.table())]]
+    working = Panel("Working", Table(["Removing", "Edge", "Expression"], rows))
+    shelves = [[*drawing, working], [answer]]
     return Scene(TITLE, shelves, replay.steps, result, caption, notes)
 
 
@@ -59,6 +64,8 @@ class _Replay:
         self.present = set(framed.edges)
         for pair, pattern in framed.edges.items():
             self.labels[pair].append(shortened(str(pattern), LONGEST_ENTRY))
+        self.first_edges = [Row(self._cells("", pair)) for pair in framed.edges]
+        self.log: list[Row] = []
 
         start, final = self._named(framed.start), self._named(framed.final)
         ends = f"an ε-edge from {named(nfa, *nfa.accepting)}" if nfa.accepting else "no edge"
@@ -81,12 +88,9 @@ class _Replay:
             why = f"{paths} through {self._named(state)} now has an edge that goes round it"
         else:
             why = f"{self._named(state)} lies on no path from the start to the final state"
-        self.steps.append(
-            Step(
-                f"{why}, so the state goes{', with its ' + counted(len(gone), 'edge') if gone else ''}.",
-                hide=[state_key(PREFIX, state), *(k for pair in gone for k in self._keys(pair))],
-            )
-        )
+        keys = [state_key(PREFIX, state), *(key for pair in gone for key in self._keys(pair))]
+        edges = f", with its {counted(len(gone), 'edge')}" * bool(gone)
+        self.steps.append(Step(f"{why}, so the state goes{edges}.", hide=keys))
 
     def _reroute(self, state: int, loop: Pattern | None, change: Rerouted) -> None:
         pair = change.source, change.target
@@ -104,39 +108,35 @@ class _Replay:
         else:
             outcome = f"So a new edge {edge} says"
         used = [(change.source, state), (state, change.target), *[(state, state)] * bool(loop)]
-        keys = self._keys(pair)
+        keys, row = self._keys(pair), f"r{len(self.log)}"
+        self.log.append(Row(self._cells(self.names[state], pair), row))
         self.steps.append(
             Step(
                 f"To remove {self._named(state)}: the path {path} reads {reads}. "
                 f"{outcome} {quoted(change.new, 80)}.",
-                show=keys[1:] if change.old else keys,
+                show=[row, *(keys[1:] if change.old else keys)],
                 hide=stale,
-                write={f"text {keys[0]}": self.labels[pair][-1]},
-                lit=keys,
+                lit=[row, *keys],
                 near=[state_key(PREFIX, state), *(key for p in used for key in self._keys(p))],
             )
         )
 
     def finish(self, framed: Framed, result: str) -> None:
-        left = f"Only {self._named(framed.start)} and {self._named(framed.final)} are left"
-        if (framed.start, framed.final) in self.present:
-            sentence = f"{left}, and the edge between them is the answer: {quoted(result, 80)}."
+        left = f"With all else gone, {self._named(framed.start)} and {self._named(framed.final)}"
+        if (ends := (framed.start, framed.final)) in self.present:
+            sentence = f"{left} are joined by the answer: {quoted(result, 80)}."
         else:
-            sentence = f"{left}, with no edge between them: no string is accepted, which is `∅`."
-        self.steps.append(Step(sentence, show=["result"], lit=["result"]))
+            sentence = f"{left} are not joined: no string is accepted, which is `∅`."
+        # Bring the machine back, so that the last frame shows what the answer stands for.
+        states = (state_key(PREFIX, state) for state in range(framed.start))
+        edges = [edge_key(PREFIX, *pair) for pair in framed.edges]
+        restored = [*states, *edges, *(label_key(edge, 0) for edge in edges)]
+        answer = self._keys(ends) if ends in self.present else []
+        self.steps.append(Step(sentence, show=["result", *restored], lit=answer))
 
-    def table(self) -> Table:
-        rows = [
-            Row(
-                [
-                    *(Piece(self.names[state], colour="blue") for state in pair),
-                    Piece(labels[0], f"text {edge_key(PREFIX, *pair)}"),
-                ],
-                edge_key(PREFIX, *pair),
-            )
-            for pair, labels in self.labels.items()
-        ]
-        return Table(["From", "To", "Expression"], rows)
+    def _cells(self, removed: str, pair: Pair) -> list[str | Piece]:
+        edge = " → ".join(self.names[state] for state in pair)
+        return [removed, Piece(edge, colour="blue"), self.labels[pair][-1]]
 
     def figure(self, framed: Framed) -> Figure:
         if len(self.labels) > MOST_EDGES:

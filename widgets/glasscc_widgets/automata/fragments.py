@@ -27,13 +27,16 @@ from glasscc_widgets.figure import (
     text_width,
 )
 
-RADIUS = 15
-ROOMY, TIGHT = 72, 54  # from one state to the next
+RADIUS = 16
+ROOMY, TIGHT = 82, 58  # from one state to the next
 PAGE, WIDEST_ROW = 860, 1000
 ENTRY = 26  # the arrow into the start state
 HEAD = 7  # of an arrow
 ARCH = 14  # between an arch and what it passes
 LABEL = 9  # from an edge to the middle of its label
+
+
+Labels = dict[tuple[int, int], str]
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class _Block:
 
 
 def lay_out(nfa: NFA, whole: Fragment, prefix: str) -> Figure:
-    """A state that ends one row is drawn again, dashed, at the start of the next."""
+    """A state that ends one row is drawn again, hollow, at the start of the next."""
     labels = {(e.source, e.target): shortened(edge_label([e.label]), 24) for e in nfa.edges}
     for pitch in range(ROOMY, TIGHT - 1, -6):
         links = list(_links(whole, labels, pitch))
@@ -102,7 +105,10 @@ def lay_out(nfa: NFA, whole: Fragment, prefix: str) -> Figure:
     return Figure(right + RADIUS + MARGIN, top - 16 + MARGIN, tuple(parts))
 
 
-Labels = dict[tuple[int, int], str]
+def folding_note(figure: Figure) -> list[str]:
+    boxes = (shape for part in figure.parts for shape in part.shapes if isinstance(shape, Box))
+    note = "The NFA is folded: the hollow state that starts a row is the last of the row above."
+    return [note] * any(box.is_dashed for box in boxes)
 
 
 def _links(fragment: Fragment, labels: Labels, pitch: float) -> Iterator[_Block]:
@@ -111,11 +117,11 @@ def _links(fragment: Fragment, labels: Labels, pitch: float) -> Iterator[_Block]
     operands = fragment.operands
     if not operands:
         label = labels.get((start, end), "")
-        width = max(pitch, text_width(label) + 2 * RADIUS + 12)
+        width = max(pitch, text_width(label, 14) + 2 * RADIUS + 12)
         yield _Block(start, end, width, edges=((start, end, 0),) * bool(label))
     elif rule == "union":
         upper, lower = (_in_line(list(_links(each, labels, pitch))) for each in operands)
-        yield _forked(start, end, upper, lower, pitch - 8)
+        yield _forked(start, end, upper, lower, pitch - 10)
     elif rule in ("*", "+", "?"):
         inner = _in_line(list(_links(operands[0], labels, pitch)))
         yield _wrapped(start, end, inner, pitch, may_loop=rule != "?", may_skip=rule != "+")
@@ -138,7 +144,7 @@ def _in_line(blocks: Sequence[_Block]) -> _Block:
 
 def _forked(start: int, end: int, upper: _Block, lower: _Block, reach: float) -> _Block:
     width = max(upper.width, lower.width) + 2 * reach
-    rise, fall = upper.below + 12, lower.above + 12
+    rise, fall = upper.below + 15, lower.above + 15
     inner = (
         (Point((width - upper.width) / 2, -rise), upper),
         (Point((width - lower.width) / 2, fall), lower),
@@ -158,7 +164,7 @@ def _wrapped(
     if may_skip:
         below = max(below + ARCH + LABEL, 46)
         edges.append((start, end, below))
-    above += may_loop * (LABEL + 3)
+    above += may_loop * (LABEL + 5)
     width = inner.width + 2 * reach
     return _Block(
         start, end, width, above, below + may_skip * 2, ((Point(reach, 0), inner),), tuple(edges)
@@ -197,12 +203,12 @@ def _edges(
         tail, head, text = places[source], places[target], labels[source, target]
         x, y = (tail.x + head.x) / 2, (tail.y + head.y) / 2
         if depth:
-            shapes, at = _arch(tail, head, depth), Point(x, y + depth - LABEL + 1)
+            shapes, at = _arch(tail, head, depth), Point(x, y + depth - LABEL - 1)
         else:  # beside the edge, on the side away from the line
             side, length = (1 if y > origin.y else -1) * LABEL, dist(tail, head)
             across = Point((tail.y - head.y) / length, (head.x - tail.x) / length)
             shapes, at = _line(tail, head), Point(x + side * across.x - 2, y + side * across.y - 1)
-        yield source, target, (*shapes, Text(at, text, "quiet" if text == "ε" else "text"))
+        yield source, target, (*shapes, Text(at, text, "quiet" if text == "ε" else "text", 14))
 
 
 def _state(nfa: NFA, state: int, centre: Point, is_repeated: bool) -> tuple[Shape, ...]:
@@ -220,11 +226,10 @@ def _line(tail: Point, head: Point) -> tuple[Shape, ...]:
 
 
 def _arch(tail: Point, head: Point, depth: float) -> tuple[Shape, ...]:
-    """Up or down from the line, along, and back to it. Its legs lean, so that two can share a state."""
+    """Away from the line, along, and back. Its legs lean, so that two can share a state."""
     way, level = (1 if head.x > tail.x else -1), tail.y + depth
-    lean = way * abs(depth) * (0.6 if depth > 0 else 0.12)
     corner = way * min(abs(head.x - tail.x) / 2, 84 if depth > 0 else 40)
-    lean = way * min(abs(lean), abs(corner) * 0.6)
+    lean = way * min(0.6 * depth if depth > 0 else 5, abs(corner) * 0.6)
     out, back = Point(tail.x + lean, level), Point(head.x - lean, level)
     start, base = _towards(tail, out, RADIUS), _towards(head, back, RADIUS + HEAD)
     first, last = Point(tail.x + corner, level), Point(head.x - corner, level)

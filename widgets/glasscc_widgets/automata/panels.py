@@ -9,7 +9,7 @@ from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.regex import Regex
 from glasscc.automata.thompson import thompson
 from glasscc_widgets.automata.diagram import diagram, edge_key, state_key
-from glasscc_widgets.automata.fragments import Fragment, fragments_of, lay_out
+from glasscc_widgets.automata.fragments import Fragment, folding_note, fragments_of, lay_out
 from glasscc_widgets.automata.wording import name, state_set
 from glasscc_widgets.graphviz_worker import LayoutError
 from glasscc_widgets.scene import Panel, Phrase, Piece, Row, Table, pieces_of
@@ -54,7 +54,9 @@ def thompson_fragments(regex: Regex) -> list[Fragment]:
 def nfa_panel(subject: Subject, notes: list[str]) -> list[Panel]:
     nfa = subject.nfa()
     if isinstance(subject, Regex) and is_small(nfa):
-        return [Panel("NFA", lay_out(nfa, thompson_fragments(subject)[-1], IN_NFA))]
+        figure = lay_out(nfa, thompson_fragments(subject)[-1], IN_NFA)
+        notes += folding_note(figure)
+        return [Panel("NFA", figure)]
     return diagram_panel("NFA", nfa, IN_NFA, notes)
 
 
@@ -83,12 +85,12 @@ def edges_taken(nfa: NFA, states: Iterable[int], character: str | None) -> list[
     ]
 
 
-def marked(machine: NFA | DFA, state: int, key: str = "") -> Piece:
+def marked(machine: NFA | DFA, state: int, key: str = "") -> list[Piece]:
     """A state at the head of its row."""
     accepts = state in machine.accepting
     marks = "→" * (state == machine.start) + "*" * accepts
-    text = marks.rjust(2, "\N{NO-BREAK SPACE}") + name(machine, state)
-    return Piece(text, key, "green" if accepts else "blue")
+    label = Piece(name(machine, state), key, "green" if accepts else "blue")
+    return [Piece(f"{marks:>2} ", colour="quiet"), label]
 
 
 def rows_shown(machine: NFA | DFA) -> range:
@@ -142,7 +144,6 @@ def _window(title: str, machine: NFA | DFA, columns: int) -> list[str]:
 
 def as_text(table: Table) -> str:
     def plain(cells: Sequence[Phrase]) -> list[str]:
-        texts = ("".join(piece.text for piece in pieces_of(cell)) for cell in cells)
-        return [text.replace("\N{NO-BREAK SPACE}", " ") for text in texts]
+        return ["".join(piece.text for piece in pieces_of(cell)) for cell in cells]
 
     return text_table([plain(table.headings), *(plain(row.cells) for row in table.rows)])

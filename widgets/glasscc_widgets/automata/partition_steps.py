@@ -49,13 +49,13 @@ def scene(dfa: DFA) -> Scene:
             case Split(round_, symbol):
                 splits[round_, symbol].append(event)
     for round_ in sorted({round_ for round_, _ in splits}):
-        passes = [splits.get((round_, symbol), []) for symbol in range(len(dfa.symbols))]
-        for is_fruitful, symbols in groupby(range(len(passes)), lambda s: bool(passes[s])):
+        passes = list(enumerate(splits[round_, symbol] for symbol in range(len(dfa.symbols))))
+        for is_fruitful, turns in groupby(passes, lambda turn: bool(turn[1])):
             if is_fruitful:
-                for symbol in symbols:
-                    replay.split(passes[symbol])
+                for _, found in turns:
+                    replay.split(found)
             else:
-                replay.hold(round_, list(symbols))
+                replay.hold(round_, [symbol for symbol, _ in turns])
     replay.finish(minimal)
 
     notes = missing_moves(minimal)
@@ -71,12 +71,13 @@ def scene(dfa: DFA) -> Scene:
             *diagram_panel("Minimal DFA", minimal, IN_MINIMAL, notes, merged),
         ],
     ]
+    size = counted(len(minimal.states), "state")
     result = as_text(dfa_table(minimal, [], "Minimal DFA", dfa))
     return Scene(
         TITLE,
         shelves,
         replay.steps,
-        text=f"{as_text(history)}\n\nMinimal DFA: {counted(len(minimal.states), 'state')}\n{result}",
+        text=f"{as_text(history)}\n\nMinimal DFA: {size}\n{result}",
         caption="States stay in one group until a symbol takes them into different groups.",
         notes=notes,
     )
@@ -102,7 +103,7 @@ def _table(dfa: DFA) -> Table:
         Row(
             [
                 [
-                    marked(dfa, state, state_key(IN_DFA, state)),
+                    *marked(dfa, state, state_key(IN_DFA, state)),
                     " ",
                     Piece("", f"g{state}", "purple"),
                 ],
@@ -137,10 +138,10 @@ class _Replay:
     def begin(self, groups: Sequence[Group]) -> None:
         self.groups = list(groups)
         self._rename(range(len(groups)))
-        kinds = [
-            f"{self._spelt(number)} {'accepts' if min(group) in self.dfa.accepting else 'does not accept'}"
-            for number, group in enumerate(groups)
+        verdicts = [
+            "accepts" if min(g) in self.dfa.accepting else "does not accept" for g in groups
         ]
+        kinds = [f"{self._spelt(number)} {verdict}" for number, verdict in enumerate(verdicts)]
         if len(groups) == 1:
             sentence = f"Every live state accepts, so they begin as one group: {self._spelt(0)}."
         else:
@@ -153,8 +154,8 @@ class _Replay:
             return
         names = [quoted(self.dfa.symbols[symbol]) for symbol in symbols]
         sentence = (
-            f"Round {round_}: {listed(names)} {verb(names, 'splits', 'split')} nothing, because on "
-            f"{verb(names, 'it', 'each')} the states of any one group all agree on the group to go into."
+            f"Round {round_}: {listed(names)} {verb(names, 'splits', 'split')} nothing, because "
+            f"on {verb(names, 'it', 'each')} the members of a group all agree on the next group."
         )
         crowded = [state for group in self.groups if len(group) > 1 for state in sorted(group)]
         self._step(sentence, near=[f"c{state}.{symbol}" for state in crowded for symbol in symbols])
@@ -231,10 +232,11 @@ class _Replay:
         for character in text:
             state = dfa.step(state, character)
         yes, no = (one, other) if state in dfa.accepting else (other, one)
-        return f"The string {string(text)} is accepted from {named(dfa, yes)} and not from {named(dfa, no)}."
+        outcomes = f"from {named(dfa, yes)} and not from {named(dfa, no)}"
+        return f"The string {string(text)} tells them apart: it is accepted {outcomes}."
 
     def _moves(self, states: Iterable[int], symbol: int) -> list[str]:
-        keys = []
+        keys: list[str] = []
         for state in states:
             keys += state_key(IN_DFA, state), f"c{state}.{symbol}"
             if (target := self.dfa.table[state][symbol]) is not None:
@@ -251,7 +253,7 @@ class _Replay:
                     self.group_of[state] = self.unwritten[f"g{state}"] = name
 
     def _record(self, round_: str, symbol: str, changed: Sequence[int]) -> str:
-        """Add a row to the history. Where there are many groups, it lists only those that changed."""
+        """Add a row to the history. Of many groups, it lists only those that changed."""
         key, pieces = f"p{len(self.history)}", list[Piece]()
         is_short = len(self.groups) <= 12
         for number in sorted(
@@ -260,7 +262,7 @@ class _Replay:
             members = Piece(
                 state_set(self.dfa, self.groups[number]), f"{key}new" * (number in changed)
             )
-            pieces += Piece(f"G{number + 1}", colour="purple"), members, Piece(" ")
+            pieces += Piece(f"G{number + 1} ", colour="purple"), members, Piece("  ")
         rest = [] if is_short else [Piece("and the rest as before", colour="quiet")]
         self.history.append(Row([round_, symbol, pieces + rest], key))
         return key

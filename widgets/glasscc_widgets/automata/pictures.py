@@ -105,7 +105,8 @@ def regex(subject: Subject, at: int | None = None) -> Picture:
     """From the machine as it was typed; or for an expression, from its minimal DFA."""
     is_typed = not isinstance(subject, Regex)
     machine = subject.nfa() if is_typed else subject.minimal_dfa().nfa()
-    caption = f"From the {'machine' if is_typed else 'minimal DFA'} to a regular expression, a state at a time."
+    origin = "machine" if is_typed else "minimal DFA"
+    caption = f"From the {origin} to a regular expression, a state at a time."
 
     def still() -> Scene:
         result = str(eliminate(machine))

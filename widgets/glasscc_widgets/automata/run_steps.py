@@ -17,10 +17,20 @@ from glasscc_widgets.automata.panels import (
     nfa_panel,
     state_keys,
 )
-from glasscc_widgets.automata.wording import counted, named, quoted, quoted_set, state_set, string
-from glasscc_widgets.scene import Panel, Passage, Piece, Row, Scene, Step, Table
+from glasscc_widgets.automata.strips import tape
+from glasscc_widgets.automata.wording import (
+    counted,
+    named,
+    quoted,
+    quoted_set,
+    state_set,
+    string,
+    symbol_set,
+)
+from glasscc_widgets.scene import Panel, Piece, Row, Scene, Step, Table
 
 LONGEST_RUN = 200
+CAPTION = "The NFA is in a set of states at once; the DFA is in the one that stands for that set."
 
 
 def scene(subject: Subject, text: str | None, alphabet: Characters) -> Scene:
@@ -48,13 +58,10 @@ def scene(subject: Subject, text: str | None, alphabet: Characters) -> Scene:
         )
     steps.append(teller.verdict(text, read, state))
 
-    tape = [Piece(visible(c), f"t{place}") for place, c in enumerate(text[:LONGEST_RUN], 1)]
-    tape += [Piece("…")] * (len(text) > LONGEST_RUN)
-    accepts = state in dfa.accepting
-    outcome = Piece("✓ accepted", "end", "green") if accepts else Piece("✗ rejected", "end", "red")
+    strip = tape(text[:LONGEST_RUN], len(text) > LONGEST_RUN, accepts=state in dfa.accepting)
     trace = Table(["Read", *["NFA states"] * teller.has_two, "DFA state"], rows)
     shelves = [
-        [Panel("Input", Passage([*(tape or [Piece("ε", colour="quiet")]), "  ", outcome]))],
+        [Panel("", strip)],
         nfa_panel(subject, notes) if teller.has_two else [],
         [*diagram_panel("DFA", dfa, IN_DFA, notes), Panel("Trace", trace)],
     ]
@@ -63,8 +70,7 @@ def scene(subject: Subject, text: str | None, alphabet: Characters) -> Scene:
         [shelf for shelf in shelves if shelf],
         steps,
         text=f"{as_text(trace)}\n{steps[-1].sentence}",
-        caption="The NFA is in a set of states at once; the DFA is in the one that stands for that set."
-        * teller.has_two,
+        caption=CAPTION * teller.has_two,
         notes=notes,
     )
 
@@ -83,18 +89,18 @@ class _Teller:
         start, nfa = self.dfa.start, self.nfa
         sentence = f"The DFA starts in {named(self.dfa, start)}."
         if self.has_two:
-            sentence += (
-                f" The NFA starts in {named(nfa, nfa.start)} and wherever ε-edges lead from there: "
-                f"{quoted_set(nfa, self._live(start))}."
-            )
+            live = self._live(start)
+            onwards = f", and ε-edges widen that to {quoted_set(nfa, live)}" * (len(live) > 1)
+            sentence += f" The NFA starts in {named(nfa, nfa.start)}{onwards}."
         return Step(sentence, ["r0"], lit=["r0", *self._keys(start)], near=self._free(start))
 
     def advance(self, place: int, before: int, character: str, after: int | None) -> Step:
         nfa, dfa, symbol = self.nfa, self.dfa, quoted(visible(character))
-        here, done = [f"t{place}", f"r{place}"], [f"t{earlier}" for earlier in range(1, place)]
+        here = [f"t{place}", f"r{place}"]
         if after is None:
             if character not in self.alphabet:
-                why = f"It is not in the alphabet, {quoted(self.alphabet)}, so no edge reads it"
+                alphabet = quoted(symbol_set(self.alphabet))
+                why = f"It is not in the alphabet, {alphabet}, so no edge reads it"
             elif self.has_two:
                 why = (
                     f"No state in {quoted_set(nfa, self._live(before))} has an edge for it, "
@@ -102,7 +108,7 @@ class _Teller:
                 )
             else:
                 why = f"{named(dfa, before)} has no edge for it"
-            near = done + self._keys(before)
+            near = self._keys(before)
             return Step(f"Read {symbol}. {why}: the run is stuck.", here[1:], lit=here, near=near)
 
         goes = f"goes from {named(dfa, before)} to {named(dfa, after)}"
@@ -113,7 +119,7 @@ class _Teller:
             onwards = f", and ε-edges widen that to {quoted_set(nfa, live)}" * (live != move)
             sentence += f" The NFA's edges for {symbol} lead to {quoted_set(nfa, move)}{onwards}."
             lit += edges_taken(nfa, self._live(before), character) if is_small(nfa) else []
-        return Step(sentence, here[1:], lit=lit, near=done + self._free(after))
+        return Step(sentence, here[1:], lit=lit, near=self._free(after))
 
     def verdict(self, text: str, read: int, state: int | None) -> Step:
         if state is None:
@@ -131,7 +137,7 @@ class _Teller:
         if self.has_two:
             finals = [member for member in self._live(state) if member in self.nfa.accepting]
             held = f"the accepting {named(self.nfa, *finals)}" if finals else "no accepting state"
-            sentence += f" The NFA's live states include {held}."
+            sentence += f" The NFA's set, {quoted_set(self.nfa, self._live(state))}, holds {held}."
         return Step(sentence, ["end"], lit=self._keys(state))
 
     def _live(self, state: int | None) -> frozenset[int]:

@@ -1,7 +1,7 @@
-"""The subset construction: each move and ε-closure lit in the NFA, as the table and the DFA grow."""
+"""The subset construction: each move and ε-closure lit in the NFA, as the DFA grows."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from glasscc.automata.machines import DFA, NFA
@@ -23,7 +23,16 @@ from glasscc_widgets.automata.panels import (
     nfa_panel,
     state_keys,
 )
-from glasscc_widgets.automata.wording import counted, named, quoted, quoted_set, state_set, verb
+from glasscc_widgets.automata.wording import (
+    LONG_SET,
+    counted,
+    name,
+    named,
+    quoted,
+    quoted_set,
+    state_set,
+    verb,
+)
 from glasscc_widgets.figure import Figure, shortened
 from glasscc_widgets.scene import Panel, Piece, Row, Scene, Step, Table
 
@@ -94,10 +103,7 @@ def _growing_labels(dfa: DFA) -> dict[str, list[str]]:
 def _start(nfa: NFA, dfa: DFA, has_free_moves: bool) -> Step:
     closure, key = dfa.members[0], state_key(IN_DFA, 0)
     if has_free_moves:
-        where = (
-            f"Before it reads anything, the NFA can be in ε-closure({quoted_set(nfa, [nfa.start])})"
-            f" = {quoted_set(nfa, closure)}."
-        )
+        where = f"Before reading anything, the NFA can be in {_closure(nfa, [nfa.start], closure)}."
     else:
         where = f"With no ε-edges, the NFA can begin only in {quoted_set(nfa, closure)}."
     sentence = f"{where} That set is the DFA's start state, {named(dfa, 0)}.{_verdict(nfa, dfa, 0)}"
@@ -108,7 +114,7 @@ def _start(nfa: NFA, dfa: DFA, has_free_moves: bool) -> Step:
 def _move(nfa: NFA, dfa: DFA, event: Moved, has_free_moves: bool) -> Iterator[Step]:
     state, target, symbol = event.state, event.target, dfa.symbols[event.symbol]
     subset, cell, row = dfa.members[state], _cell(state, event.symbol), state_key(IN_DFA, state)
-    move = f"move({named(dfa, state)}, {quoted(symbol)}) = {quoted_set(nfa, event.move)}"
+    move = _equation(nfa, f"move({name(dfa, state)}, {shortened(str(symbol))})", event.move)
     origin = [row, *state_keys(IN_NFA, subset - event.move)]
     if target is None:
         why = f"no state in {quoted_set(nfa, subset)} has an edge for {quoted(symbol)}"
@@ -123,7 +129,7 @@ def _move(nfa: NFA, dfa: DFA, event: Moved, has_free_moves: bool) -> Iterator[St
     lit = [*edges_taken(nfa, subset, symbol.example), *state_keys(IN_NFA, event.move)]
     if has_free_moves:
         yield Step(sentence, lit=lit, near=origin)
-        sentence = f"ε-closure({quoted_set(nfa, event.move)}) = {quoted_set(nfa, event.closure)}."
+        sentence = f"Now follow the ε-edges: {_closure(nfa, event.move, event.closure)}."
         lit = [*edges_taken(nfa, event.closure, None), *state_keys(IN_NFA, event.closure)]
         origin = [row]
 
@@ -143,6 +149,14 @@ def _move(nfa: NFA, dfa: DFA, event: Moved, has_free_moves: bool) -> Iterator[St
         lit=[*lit, *filled, reached],
         near=[key for key in origin if key != reached],
     )
+
+
+def _closure(nfa: NFA, states: Collection[int], closure: Collection[int]) -> str:
+    return _equation(nfa, f"ε-closure({state_set(nfa, states, LONG_SET)})", closure)
+
+
+def _equation(nfa: NFA, left: str, states: Collection[int]) -> str:
+    return quoted(f"{left} = {state_set(nfa, states, LONG_SET)}", 320)
 
 
 def _verdict(nfa: NFA, dfa: DFA, state: int) -> str:

@@ -1,15 +1,13 @@
 """Thompson's construction, a fragment at a time, with the subexpression in hand lit beside it."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import assert_never
 
 from glasscc.automata.machines import NFA
 from glasscc.automata.regex import Regex
-from glasscc.source import Span
 from glasscc.tracing import TooLong
 from glasscc_widgets.automata.diagram import edge_key
-from glasscc_widgets.automata.fragments import Fragment, lay_out
+from glasscc_widgets.automata.fragments import Fragment, folding_note, lay_out
 from glasscc_widgets.automata.panels import (
     IN_NFA,
     MOST_EVENTS,
@@ -18,10 +16,12 @@ from glasscc_widgets.automata.panels import (
     state_keys,
     thompson_fragments,
 )
+from glasscc_widgets.automata.strips import expression
 from glasscc_widgets.automata.wording import counted, listed, quoted
-from glasscc_widgets.scene import Panel, Passage, Piece, Scene, Step
+from glasscc_widgets.scene import Panel, Scene, Step
 
 TITLE = "Thompson's construction"
+LONGEST_SOURCE = 1_500
 
 
 def scene(regex: Regex) -> Scene:
@@ -29,41 +29,33 @@ def scene(regex: Regex) -> Scene:
     nfa, fragments = regex.nfa(), thompson_fragments(regex)
     if len(fragments) > MOST_EVENTS:
         raise TooLong
-    pieces = _cut_up([fragment.built.span for fragment in fragments])
-    steps, shown = [], set[str]()
-    for fragment in fragments:
-        span, whole = fragment.built.span, _keys(nfa, fragment)
-        in_hand = [piece.key for at, piece in pieces.items() if span.start <= at < span.end]
+    spans = {f"x{number}": fragment.built.span for number, fragment in enumerate(fragments)}
+    steps, shown, last_in_hand = [], set[str](), list[str]()
+    for in_hand, fragment in zip(spans, fragments, strict=True):
+        whole = _keys(nfa, fragment)
         inherited = {key for operand in fragment.operands for key in _keys(nfa, operand)}
         joints = {a.end for a, b in pairwise(fragment.operands) if a.end == b.start}
         lit = [key for key in whole if key not in inherited] + state_keys(IN_NFA, joints) or whole
         new, near = [k for k in whole if k not in shown], [k for k in whole if k not in lit]
-        steps.append(Step(_sentence(nfa, fragment), new, lit=[*in_hand, *lit], near=near))
+        sentence = _sentence(nfa, fragment)
+        steps.append(Step(sentence, [in_hand, *new], last_in_hand, lit=[in_hand, *lit], near=near))
+        last_in_hand = [in_hand]
         shown.update(new)
     size = f"{counted(len(nfa.states), 'state')} and {counted(len(nfa.edges), 'edge')}"
     end = fragments[-1].end
-    steps.append(Step(f"The NFA is finished, with {size}. It starts in 0 and accepts in {end}."))
+    sentence = f"The NFA is finished, with {size}. It starts in 0 and accepts in {end}."
+    steps.append(Step(sentence, hide=last_in_hand))
 
+    is_short = len(regex.source.text) <= LONGEST_SOURCE  # if not, the sentences still quote it
     figure = lay_out(nfa, fragments[-1], IN_NFA)
-    keys = [part.key for part in figure.parts]
-    is_folded = any(keys.count(key) > 1 for key in state_keys(IN_NFA, range(1, end)))
-    folded = " A dashed state is the one that ends the row above." * is_folded
     return Scene(
         TITLE,
-        [[Panel("", Passage(list(pieces.values())))], [Panel("", figure)]],
+        [[Panel("", expression(spans))] if is_short else [], [Panel("", figure)]],
         steps,
         text=f"NFA: {size}\n{as_text(nfa_table(nfa, []))}",
-        caption=f"Each operator joins its operands' fragments into a larger one.{folded}",
+        caption="Each operator joins its operands' fragments into a larger one.",
+        notes=folding_note(figure),
     )
-
-
-def _cut_up(spans: Sequence[Span]) -> dict[int, Piece]:
-    """The lines that the spans lie on, cut wherever one starts or ends."""
-    text = spans[0].source.text
-    first = text.rfind("\n", 0, min(span.start for span in spans)) + 1
-    last = f"{text}\n".find("\n", max(span.end for span in spans))
-    cuts = sorted({first, last, *(end for span in spans for end in (span.start, span.end))})
-    return {start: Piece(text[start:end], f"x{start}") for start, end in pairwise(cuts)}
 
 
 def _keys(nfa: NFA, fragment: Fragment) -> list[str]:
@@ -87,14 +79,13 @@ def _sentence(nfa: NFA, fragment: Fragment) -> str:
         case "∅":
             return f"{text} matches nothing, so no edge leads from {start} to {end}."
         case "name":
-            return (
-                f"{text} stands for its definition, so its fragment is this copy: {start} to {end}."
-            )
+            return f"{text} stands for its definition, built afresh here: from {start} to {end}."
         case "union":
             one, other = operands
             return (
                 f"{text} is a choice. A new start, {start}, forks by ε to {one.start} and "
-                f"{other.start}; the two ends, {one.end} and {other.end}, meet by ε in a new end, {end}."
+                f"{other.start}; the two ends, {one.end} and {other.end}, meet by ε "
+                f"in a new end, {end}."
             )
         case "concatenation":
             one, other = operands
@@ -102,7 +93,7 @@ def _sentence(nfa: NFA, fragment: Fragment) -> str:
             if one.end == other.start:
                 joint = f"the end of the first is the start of the second: they share {one.end}"
             else:
-                joint = f"an ε-edge joins the end of the first, {one.end}, to the start of the second, {other.start}"
+                joint = f"an ε-edge joins their fragments, from {one.end} to {other.start}"
             return f"{first} is followed by {second}, so {joint}."
         case "*" | "+" | "?":
             (inner,) = operands

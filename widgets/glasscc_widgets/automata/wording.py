@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 
-from glasscc.automata.characters import visible
+from glasscc.automata.characters import EVERYTHING, Characters, visible
 from glasscc.automata.machines import DFA, NFA
 from glasscc_widgets.figure import shortened
 
@@ -39,6 +39,15 @@ def _runs(numbers: Sequence[int]) -> Iterable[str]:
     for _, places in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [str(number) for _, number in places]
         yield from [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
+
+
+def symbol_set(alphabet: Characters) -> str:
+    if alphabet == EVERYTHING:
+        return "all characters"
+    if len(alphabet) > 8 or "," in alphabet:
+        return shortened(str(alphabet), 400)
+    members = [visible(chr(code)) for span in alphabet.ranges for code in range(*span)]
+    return f"{{{', '.join(members)}}}" if members else "∅"
 
 
 def quoted_set(machine: NFA | DFA, states: Collection[int]) -> str:
