@@ -23,8 +23,9 @@ class Algebra:
         self.epsilon: Pattern = Epsilon(span=span)
         self.nothing: Pattern = Symbol(Characters(()), span=span)
         self.length = {self.epsilon: 1, self.nothing: 1}  # of the text
-        self._nullable = {self.epsilon}
-        self._made: dict[object, Pattern] = {}
+        self.depth = {self.epsilon: 0, self.nothing: 0}  # of the tree
+        self._nullable: set[Pattern] = {self.epsilon}
+        self._made: dict[tuple[object, tuple[Pattern, ...]], Pattern] = {}
 
     def label(self, characters: Characters | None) -> Pattern:
         """The pattern for an edge. A few characters read better as `a|b` than as `[ab]`."""
@@ -34,7 +35,7 @@ class Algebra:
             codes = (code for start, stop in characters.ranges for code in range(start, stop))
             return self.union(*(self.label(Characters.of(chr(code))) for code in codes))
         symbol = Symbol(characters, span=self.span)
-        return self._once(characters, symbol, len(spell_characters(characters)), False)
+        return self._once(characters, (), symbol, len(spell_characters(characters)), False)
 
     def union(self, *patterns: Pattern) -> Pattern:
         """∅|r = r|r = r;  ε|rr* = r|r* = r*;  and rs|rt = r(s|t) where that is shorter."""
@@ -54,7 +55,7 @@ class Algebra:
             return options[0] if options else self.nothing
         length = sum(self.length[option] + 1 for option in options) - 1
         union = Union(tuple(options), span=self.span)
-        return self._once(("|", *options), union, length, not self._nullable.isdisjoint(options))
+        return self._once("|", options, union, length, not self._nullable.isdisjoint(options))
 
     def sequence(self, *patterns: Pattern) -> Pattern:
         """∅r = ∅;  εr = r;  r*r* = (ε|r)r* = r*(ε|r) = r*."""
@@ -70,7 +71,7 @@ class Algebra:
             return parts[0] if parts else self.epsilon
         length = sum(self.length[part] + 2 * isinstance(part, Union) for part in parts)
         sequence = Concatenation(tuple(parts), span=self.span)
-        return self._once(("·", *parts), sequence, length, self._nullable.issuperset(parts))
+        return self._once("·", parts, sequence, length, self._nullable.issuperset(parts))
 
     def star(self, pattern: Pattern) -> Pattern:
         """∅* = ε* = ε;  (ε|r)* = (r*)* = (rr*)* = r*;  (r*|s)* = (r*s*)* = (r|s)*."""
@@ -78,7 +79,7 @@ class Algebra:
         if inner is self.nothing:
             return self.epsilon
         length = self.length[inner] + 1 + 2 * (not isinstance(inner, Symbol))
-        return self._once(("*", inner), Repeat(inner, 0, None, span=self.span), length, True)
+        return self._once("*", [inner], Repeat(inner, 0, None, span=self.span), length, True)
 
     def _under_star(self, pattern: Pattern) -> list[Pattern]:
         match self._as_star(pattern) or pattern:
@@ -101,8 +102,7 @@ class Algebra:
     def _absorbs(self, star: Pattern, neighbour: Pattern) -> bool:
         if not (isinstance(star, Repeat) and neighbour in self._nullable):
             return False
-        repeated = neighbour.inner if isinstance(neighbour, Repeat) else neighbour
-        return {*_options(repeated)} <= {self.epsilon, *_options(star.inner)}
+        return {*self._under_star(neighbour)} <= {*_options(star.inner)}
 
     def _factored(self, options: list[Pattern]) -> list[Pattern]:
         """Merge the newest option with an earlier one that starts or ends as it does."""
@@ -118,8 +118,16 @@ class Algebra:
                     return list(dict.fromkeys([*earlier[:place], merged, *earlier[place + 1 :]]))
         return options
 
-    def _once(self, key: object, pattern: Pattern, length: int, is_nullable: bool) -> Pattern:
-        pattern = self._made.setdefault(key, pattern)
+    def _once(
+        self,
+        kind: object,
+        children: Sequence[Pattern],
+        new: Pattern,
+        length: int,
+        is_nullable: bool,
+    ) -> Pattern:
+        pattern = self._made.setdefault((kind, tuple(children)), new)
+        self.depth[pattern] = 1 + max((self.depth[child] for child in children), default=-1)
         self.length[pattern] = length
         if is_nullable:
             self._nullable.add(pattern)

@@ -52,10 +52,11 @@ KEYWORDS = ["start", "initial", "accept", "accepting", "final", "states", "alpha
 def read_line(line: Span, draft: Draft, labels: Labels) -> None:
     if _read_links(line, draft, labels):
         return
-    edge = match_any(OTHER_FORMS, line)
+    unlabelled = match_any([UNLABELLED], line)
+    edge = None if unlabelled else match_any(OTHER_FORMS, line)
     if not edge and read_declaration(line, draft, labels):
         return
-    if unlabelled := match_any([UNLABELLED], line):
+    if unlabelled:
         refuse(
             "this arrow does not say what it reads",
             _group(line, unlabelled, "arrow"),
@@ -122,11 +123,10 @@ def trimmed(span: Span, junk: str | None = None) -> Span:
 
 
 def _read_links(line: Span, draft: Draft, labels: Labels) -> bool:
-    if not (link := first_link(line)):
+    link = first_link(line)
+    if not link or not link["label"].strip(DASHES):  # `start --> q0`, or a label is missing
         return False
     name = Span(line.source, line.start, link.start())
-    if not link["label"].strip(DASHES) and DECLARATION.fullmatch(name.text):
-        return False  # `start --> q0`
     sources = [draft.state(name)]
     while link:
         label, targets = _on_shaft(_group(line, link, "label")), _group(line, link, "states")
@@ -152,7 +152,7 @@ def _on_shaft(shaft: Span) -> Span:
 
 
 def _join(source: int, label: Span, targets: Span, draft: Draft, labels: Labels) -> None:
-    if not label.text or (not label.text.strip(DASHES + ">") and len(label.text) > 1):
+    if not label.text:
         refuse("this arrow does not say what it reads", label, help=HOW_TO_LABEL)
     read = labels.read(label)
     for target in states_in(targets):

@@ -12,7 +12,9 @@ from glasscc.source import Span
 
 BARS = "|│┃║‖"
 BAR = re.compile(rf"(?<!\\)[{BARS}]")
-RULE = re.compile(rf"[{DASHES}{BARS}=+:_\s\u2500-\u257f]{{3,}}|(?i:input|inputs|input symbols?)")
+RULE = re.compile(
+    rf"(?=.*(?:[{DASHES}=_═━:]{{2}}|\|-))[{DASHES}{BARS}=+:_\s\u2500-\u257f]{{3,}}|(?i:input|inputs|input symbols?)"
+)
 CORNER = re.compile(
     rf"[\s{BARS}]*+(?:(?P<subsets>(?i:NFA\s++states?[\s{BARS}]++DFA\s++state))"
     r"|(?i:(?:\w+ )?states?(?:\s*[/\\]\s*\w\w+)?|\\?delta|[δΔ]\w?|Q(?:\s*[/\\]\s*Σ)?))"

@@ -94,6 +94,9 @@ class _Graph:
             limit = f"the limit of {limits.ELIMINATED_TEXT:,} characters"
             why = "an expression can be exponentially longer than its automaton"
             refuse(f"the regular expression grows past {limit}", self.algebra.span, help=why)
+        if self.algebra.depth[pattern] > limits.NESTING:
+            limit = f"the limit of {limits.NESTING:,} levels"
+            refuse(f"the regular expression nests deeper than {limit}", self.algebra.span)
         return pattern
 
     def detach(self, state: int) -> tuple[Neighbours, Pattern | None, Neighbours]:

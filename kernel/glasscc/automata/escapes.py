@@ -75,6 +75,10 @@ def read_character(cursor: Cursor) -> Characters:
     letter = cursor.take_one()
     if letter.isascii() and (shorthand := SHORTHANDS.get(letter.lower())):
         return shorthand if letter.islower() else ~shorthand
+    if letter.isascii() and letter.isalnum() and letter not in NAMED_ESCAPES:
+        # Elsewhere `\b` is a word's edge and `\1` repeats a group, so a guess would mislead.
+        fix = f"for the character itself, write `{letter}`; for any other, its code, as in `\\x1b`"
+        refuse(f"there is no escape `\\{letter}`", cursor.since(start), help=fix)
     return Characters.of(NAMED_ESCAPES.get(letter, letter))
 
 

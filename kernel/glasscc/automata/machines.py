@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 from glasscc.automata.characters import Characters
 from glasscc.source import Span
 from glasscc.tracing import Emit, ignore
+
+Subset = tuple[int, ...]  # states in rising order: a tenth of the memory of a set
+NEARBY = 16  # remembering larger closures could take memory of the square of the NFA's size
 
 
 class Edge(NamedTuple):
@@ -69,16 +73,27 @@ class NFA(Automaton):
     def _free_moves(self) -> list[list[int]]:
         return [[e.target for e in edges if e.label is None] for edges in self.edges_from]
 
+    @cached_property
+    def _nearby(self) -> list[frozenset[int]]:
+        """Each state's own ε-closure where that is small, and otherwise nothing."""
+        found = (frozenset(islice(self._search([s]), NEARBY + 1)) for s in range(len(self.states)))
+        return [closure if len(closure) <= NEARBY else frozenset() for closure in found]
+
     def closure(self, states: Iterable[int]) -> frozenset[int]:
         """ε-closure: everywhere that these states lead without reading anything."""
+        states = tuple(states)
+        known = [*map(self._nearby.__getitem__, states)]
+        return frozenset().union(*known) if all(known) else frozenset(self._search(states))
+
+    def _search(self, states: Iterable[int]) -> Iterator[int]:
         reached = set(states)
         pending, free_moves = list(reached), self._free_moves
         while pending:
-            for target in free_moves[pending.pop()]:
+            yield (state := pending.pop())
+            for target in free_moves[state]:
                 if target not in reached:
                     reached.add(target)
                     pending.append(target)
-        return frozenset(reached)
 
     def move(self, states: Iterable[int], character: str) -> frozenset[int]:
         """Where these states lead by reading `character`."""
@@ -106,7 +121,11 @@ class DFA(Automaton):
 
     symbols: tuple[Characters, ...]  # disjoint
     table: tuple[tuple[int | None, ...], ...]  # table[state][symbol]
-    members: tuple[frozenset[int], ...]  # the states of the machine that this one was made from
+    made_from: tuple[Subset, ...]  # for each state, the states of an earlier machine
+
+    @cached_property
+    def members(self) -> tuple[frozenset[int], ...]:
+        return tuple(map(frozenset, self.made_from))
 
     def column_of(self, character: str) -> int | None:
         return next((i for i, symbol in enumerate(self.symbols) if character in symbol), None)

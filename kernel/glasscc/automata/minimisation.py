@@ -5,12 +5,15 @@ a group splits, its largest part keeps its number, so only edges into the others
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from glasscc.automata.machines import DFA
+from glasscc.automata.machines import DFA, Subset
 from glasscc.tracing import Emit, ignore
 
 Group = frozenset[int]
+Sources = list[list[tuple[int, int]]]  # the table backwards: for each target, (symbol, source)
+NO_GROUP = -1  # for a state that was dropped
 
 
 @dataclass(frozen=True)
@@ -46,81 +49,98 @@ def minimise(dfa: DFA, emit: Emit = ignore) -> DFA:
         by_verdict[dfa.accepting.get(state)].add(state)
     groups = list(by_verdict.values())
     emit(Partitioned(tuple(map(frozenset, groups))))
-    group_of = {state: number for number, group in enumerate(groups) for state in group}
+    group_of = [NO_GROUP] * len(dfa.states)
+    for number, group in enumerate(groups):
+        for state in group:
+            group_of[state] = number
 
     # For each symbol, the states whose move on it may now lead to a different group.
-    doubtful = [{source for state in useful for source in into.get(state, ())} for into in sources]
+    doubtful: list[set[int]] = [set() for _ in dfa.symbols]
+    _doubt(useful, sources, doubtful)
     round_ = 0
-    while any(doubtful):
+    while any(doubtful) and len(groups) < len(useful):
         round_ += 1
         for symbol in range(len(dfa.symbols)):
             suspects, doubtful[symbol] = doubtful[symbol], set()
-            for number, leavers in _by_destination(dfa, symbol, suspects, group_of):
-                if new_groups := _split(groups[number], leavers):
-                    if emit is not ignore:
-                        parts = sorted(map(frozenset, [groups[number], *new_groups]), key=min)
-                        emit(Split(round_, symbol, tuple(parts)))
-                    for group in new_groups:
-                        group_of.update(dict.fromkeys(group, len(groups)))
-                        groups.append(group)
-                        for into, to_review in zip(sources, doubtful, strict=True):
-                            to_review.update(s for state in group for s in into.get(state, ()))
-    return _merged(dfa, sorted(map(frozenset, groups), key=min))
+            for number, leavers in _by_destination(dfa, symbol, suspects, group_of).items():
+                if len(leavers[0]) == len(groups[number]):
+                    continue  # they all agree
+                new_groups = _split(groups[number], leavers)
+                if emit is not ignore:
+                    parts = sorted(map(frozenset, [groups[number], *new_groups]), key=min)
+                    emit(Split(round_, symbol, tuple(parts)))
+                for members in new_groups:
+                    number = len(groups)
+                    groups.append(set(members))
+                    for state in members:
+                        group_of[state] = number
+                    _doubt(members, sources, doubtful)
+    return _merged(dfa, sorted(tuple(sorted(group)) for group in groups))
 
 
-def _sources(dfa: DFA) -> list[dict[int, list[int]]]:
-    """The table backwards: sources[symbol][target]."""
-    sources: list[dict[int, list[int]]] = [defaultdict(list) for _ in dfa.symbols]
+def _sources(dfa: DFA) -> Sources:
+    sources: Sources = [[] for _ in dfa.states]
     for state, row in enumerate(dfa.table):
-        for into, target in zip(sources, row, strict=True):
+        for symbol, target in enumerate(row):
             if target is not None:
-                into[target].append(state)
+                sources[target].append((symbol, state))
     return sources
 
 
-def _useful_states(dfa: DFA, sources: list[dict[int, list[int]]]) -> set[int]:
+def _useful_states(dfa: DFA, sources: Sources) -> set[int]:
+    """Those from which some string is accepted: search backwards from the accepting states."""
     useful, pending = set(dfa.accepting), list(dfa.accepting)
     while pending:
-        state = pending.pop()
-        fresh = {source for into in sources for source in into.get(state, ())} - useful
-        useful |= fresh
-        pending += fresh
+        for _, source in sources[pending.pop()]:
+            if source not in useful:
+                useful.add(source)
+                pending.append(source)
     return useful
 
 
+def _doubt(moved: Iterable[int], sources: Sources, doubtful: list[set[int]]) -> None:
+    for state in moved:
+        for symbol, source in sources[state]:
+            doubtful[symbol].add(source)
+
+
 def _by_destination(
-    dfa: DFA, symbol: int, suspects: set[int], group_of: dict[int, int]
-) -> list[tuple[int, list[set[int]]]]:
+    dfa: DFA, symbol: int, suspects: set[int], group_of: list[int]
+) -> dict[int, list[list[int]]]:
     """For each group, its suspects sorted by the group that `symbol` takes them to."""
-    found: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    alike, table = defaultdict(list), dfa.table
     for state in sorted(suspects):
-        target = dfa.table[state][symbol]
+        target = table[state][symbol]
         assert target is not None
-        found[group_of[state]][group_of[target]].add(state)
-    return [(number, list(parts.values())) for number, parts in found.items()]
+        alike[group_of[state], group_of[target]].append(state)
+    found = defaultdict(list)
+    for (number, _), part in alike.items():
+        found[number].append(part)
+    return found
 
 
-def _split(group: set[int], leavers: list[set[int]]) -> list[set[int]]:
+def _split(group: set[int], leavers: list[list[int]]) -> list[list[int]]:
     """Shrink `group` to its largest part, and return the other parts."""
     largest = max(leavers, key=len)
-    if len(group) - sum(map(len, leavers)) < len(largest):
-        stayers = group.difference(*leavers)
-        leavers = [part for part in (*leavers, stayers) if part and part is not largest]
+    if (staying := len(group) - sum(map(len, leavers))) < len(largest):
+        stayers = [[*group.difference(*leavers)]] if staying else []
+        leavers.remove(largest)
+        leavers += stayers
     group.difference_update(*leavers)
     return leavers
 
 
-def _merged(dfa: DFA, groups: list[Group]) -> DFA:
+def _merged(dfa: DFA, groups: list[Subset]) -> DFA:
     """One state for each group, named after its first member."""
-    number = {state: index for index, group in enumerate(groups) for state in group}
-    groups = groups or [frozenset({dfa.start})]  # even the empty language needs a start
-    firsts = [min(group) for group in groups]
+    number: dict[int | None, int] = {s: index for index, group in enumerate(groups) for s in group}
+    groups = groups or [(dfa.start,)]  # even the empty language needs a start
+    firsts = [group[0] for group in groups]
     return DFA(
         tuple(dfa.states[first] for first in firsts),
         number.get(dfa.start, 0),
         {number[first]: dfa.accepting[first] for first in firsts if first in dfa.accepting},
         dfa.symbols,
-        tuple(tuple(None if t is None else number.get(t) for t in dfa.table[f]) for f in firsts),
+        tuple(tuple(map(number.get, dfa.table[first])) for first in firsts),
         tuple(groups),
         span=dfa.span,
     )

@@ -18,7 +18,7 @@ from glasscc.diagnostics import CompileError, Diagnostic, Note, Report, nearest
 from glasscc.source import Source, Span
 
 NAME = r"[^\W\dεϵλ][^\Wεϵλ]*"
-LAYOUT = re.compile(r"(?:\s|\u200b|(?<=\n)[ \t]*// [^\n]*)*")
+LAYOUT = re.compile(r"(?:\n[^\S\n]*+//(?:[^\S\n][^\n]*+)?(?=\n)|[\s\u200b])*+")
 BAR = re.compile(r"[|∪∣｜]|\\cup\b|\\mid\b")
 BAR_OR_PLUS = re.compile(rf"{BAR.pattern}|[+＋]")
 DOT = re.compile(r"[·∘⋅]|\\cdot\b|\\circ\b")
@@ -33,7 +33,7 @@ EMPTY_SET = re.compile(r"[∅Ø⌀]|\\emptyset|\\varnothing")
 BRACED_NAME = re.compile(rf"\{{\s*({NAME})\s*\}}")
 WORD = re.compile(NAME)
 QUOTE = re.compile('["“”]')
-DEFINITION = re.compile(rf"({NAME})[ \t]*(?:::=|:=|=|->|→|⟶)[ \t]*")
+DEFINITION = re.compile(rf"({NAME})[^\S\n]*(?:::=|:=|=|->|→|⟶)[^\S\n]*")
 
 
 @dataclass
@@ -46,6 +46,7 @@ class Notation:
     quotes_are_literal: bool = False  # as in lex
     definitions: dict[str, Pattern] = field(default_factory=dict)
     depths: dict[str, int] = field(default_factory=dict)
+    atoms: int = 0  # read so far
 
     def read(self, span: Span) -> Pattern:
         return _Reader(span, self).whole()
@@ -58,6 +59,8 @@ class Notation:
         if name in self.definitions:
             first = Note(self.definitions[name].span, "first defined here")
             raise CompileError(Diagnostic(f"`{name}` is defined twice", place, notes=(first,)))
+        if len(self.definitions) == limits.DEFINITIONS:
+            refuse(f"there are more than the limit of {limits.DEFINITIONS:,} definitions", place)
         if head.end() == line.end:
             refuse(f"the definition of `{name}` is empty", line, help="the empty string is `ε`")
         reader = _Reader(Span(line.source, head.end(), line.end), self, defining=name)
@@ -115,7 +118,7 @@ def read_regex(
         notation.define(line)
     head = DEFINITION.match(last.text)
     # With no blank in it, `x=y` is three characters.
-    if head and head.end() < len(last.text) and re.search(r"[ \t→⟶]", head[0]):
+    if head and head.end() < len(last.text) and re.search(r"[\s→⟶]", head[0]):
         return notation.definitions, notation.define(last).body
     return notation.definitions, notation.read(last)
 
@@ -214,6 +217,10 @@ class _Reader(Cursor):
 
     def atom(self) -> Pattern:
         start, character = self.position, self.peek()
+        self.notation.atoms += 1
+        if self.notation.atoms > limits.ATOMS:
+            message = f"there are more than the limit of {limits.ATOMS:,} symbols and groups"
+            refuse(message, self.at(start))
         if self.take(OPEN):
             return self.group(start)
         if self.take(EPSILON):
@@ -298,7 +305,7 @@ class _Reader(Cursor):
             return first[1]
         guess = nearest(text, known) if 3 <= len(text) <= 40 else None
         if text == self.defining or (guess and len(guess) >= 3):
-            self.named(text, span)
+            self.undefined(text, span)
         if inside := names and re.search(names, text):
             message = f"`{text}` is read as plain characters, though `{inside[0]}` is a name"
             self.notation.report.warn(
@@ -308,15 +315,17 @@ class _Reader(Cursor):
         return None
 
     def named(self, name: str, span: Span) -> Pattern:
-        known = self.notation.definitions
-        if name in known:
-            self.reach(self.depth + self.notation.depths[name])
-            return Named(name, known[name], span=span)
+        if name not in self.notation.definitions:
+            self.undefined(name, span)
+        self.reach(self.depth + self.notation.depths[name])
+        return Named(name, self.notation.definitions[name], span=span)
+
+    def undefined(self, name: str, span: Span) -> NoReturn:
         as_letters = f"for the characters themselves, write `[{name[0]}]{' '.join(name[1:])}`"
         if name == self.defining:
             message = f"a regular definition cannot use itself, and `{name}` does"
             refuse(message, span, help=f"repeat with `*` or `+`; {as_letters}")
-        guess = nearest(name, known)
+        guess = nearest(name[:40], self.notation.definitions)
         fix = f"did you mean `{guess}`?" if guess else f"define it on an earlier line: `{name} = …`"
         is_bare = span.text == name
         refuse(f"`{name}` is not defined", span, help=f"{fix} Or, {as_letters}" if is_bare else fix)

@@ -39,7 +39,7 @@ def thompson(pattern: Pattern, style: Style = "dragon", emit: Emit = ignore) -> 
 class Builder:
     def __init__(self, span: Span, style: Style = "dragon", emit: Emit = ignore) -> None:
         self.span, self.style, self.emit = span, style, emit
-        self.count = 0
+        self.count = self.fragments = 0
         self.edges: list[Edge] = []
         limits.allow_nesting()
 
@@ -86,6 +86,11 @@ class Builder:
                 assert_never(pattern)
 
     def built(self, rule: Rule, span: Span, start: int, end: int, first_edge: int) -> int:
+        # A name or a `{1}` adds no state, so the limit on states does not bound these.
+        self.fragments += 1
+        if self.fragments > limits.FRAGMENTS:
+            message = f"written out, this has more than the limit of {limits.FRAGMENTS:,} parts"
+            raise CompileError(Diagnostic(message, self.span))
         self.emit(Built(rule, span, start, end, range(first_edge, len(self.edges))))
         return end
 
