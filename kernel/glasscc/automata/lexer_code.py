@@ -24,7 +24,7 @@ PROGRAM = Template("""\
 
 $tokens
 
-/* Characters that every state treats alike share a column. Column 0 is for those in no rule. */
+/* The characters in one column are all treated alike. Column 0 is for those in no rule. */
 static int column_of(int c) {
 $columns
 }

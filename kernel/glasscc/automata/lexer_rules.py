@@ -17,7 +17,7 @@ PUNCTUATION = re.compile(r"""[^\w\s"“”]+""")
 # Escapes, quotations and classes, inside which nothing is a name or an operator.
 LITERAL = re.compile(r"""\\.|["“”](?:\\.|[^"“”\\])*["“”]|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]""")
 SINGLE_QUOTED = re.compile(r"""['‘’]((?!\.[*+]?['‘’])[^'‘’"\s]+)['‘’]""")
-DOT_AFTER_DIGITS = re.compile(r"(?:9\]|\\d|digits?\}?)[+*]?\s*\(?\s*(\.)(?![*+])")
+DOT_AFTER_DIGITS = re.compile(r"(?:9\]|\\d|digits?\}?)[+*]?\s*+\(?\s*+(\.)(?![*+])")
 TRAILING_COMMENT = re.compile(r"[^\s|(][ \t]+(// +\w.*)")
 
 

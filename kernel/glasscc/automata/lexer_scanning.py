@@ -71,7 +71,8 @@ def scan(dfa: DFA, source: Source, emit: Emit = ignore) -> Iterator[Token]:
     while start < len(source.text):
         state, end = _longest_match(dfa, columns, source, start, dead_ends, emit)
         token = Token(dfa.accepting[state], Span(source, start, end))
-        emit(Matched(token, state))
+        if emit is not ignore:
+            emit(Matched(token, state))
         if token.name != SKIP:
             yield token
         start = end
@@ -105,7 +106,8 @@ def _longest_match(
             accepted, since_accepted = (state, position), []
         else:
             since_accepted.append((state, position))
-    emit(Stopped(position, state, obstacle))
+    if emit is not ignore:
+        emit(Stopped(position, state, obstacle))
     if accepted is None:
         _refuse(dfa, state, Span(source, start, position))
     if len(since_accepted) > SHORT_RETREAT:

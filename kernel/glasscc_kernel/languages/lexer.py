@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from glasscc.diagnostics import Diagnostic, RunError
 from glasscc.source import Source
 from glasscc_kernel.flags import AT, SAVE, SHOW
 from glasscc_kernel.language import Drawing, Ending, Flag, Language, Reading, Request
@@ -40,6 +41,7 @@ def read(request: Request) -> Reading:
     from glasscc.automata.lexer import Lexer
     from glasscc.automata.lexer_code import scanner_in_c
     from glasscc.automata.lexer_scanning import scan
+    from glasscc.machine.faults import Fault
 
     lexer, text = Lexer(request.source), request[TEXT]
 
@@ -53,7 +55,10 @@ def read(request: Request) -> Reading:
             whole = b"".join(iter(console.read_line, b"")).decode(errors="replace")
         for token in scan(lexer.minimal_dfa(), Source(whole, "input")):
             place = f"{token.span.line}:{token.span.column}"
-            console.write(f"{place}\t{token.name}\t{visible(token.text)}\n".encode())
+            try:
+                console.write(f"{place}\t{token.name}\t{visible(token.text)}\n".encode())
+            except Fault as too_much:
+                raise RunError(Diagnostic(str(too_much), token.span)) from None
         return Ending()
 
     return Reading(

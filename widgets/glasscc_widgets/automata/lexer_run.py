@@ -29,6 +29,7 @@ from glasscc_widgets.scene import Panel, Piece, Row, Scene, Step, Table
 from glasscc_widgets.tables import text_table
 
 MOST_CHARACTERS = 80
+MOST_MOVES = 500  # retreats can make many moves of few characters
 MOST_TOKENS = 200
 MOST_STATES_DRAWN = 24
 MACHINE = "scanner"
@@ -50,16 +51,18 @@ class Scan:
     attempts: list[Attempt] = field(default_factory=lambda: [Attempt()])
     tokens: list[Token] = field(default_factory=list)
     error: Diagnostic | None = None
+    move_count: int = 0
     is_cut_short: bool = False
 
     def hear(self, event: object) -> None:
         match event:
             case _ if self.is_cut_short:
                 pass
-            case Advanced(position) if position >= MOST_CHARACTERS:
+            case Advanced(position) if position >= MOST_CHARACTERS or self.move_count == MOST_MOVES:
                 self.is_cut_short = True
             case Advanced():
                 self.attempts[-1].moves.append(event)
+                self.move_count += 1
             case Stopped():
                 self.attempts[-1].stop = event
             case Matched():
@@ -68,6 +71,10 @@ class Scan:
 
 
 def run(lexer: Lexer, text: str, at: int | None = None) -> Picture:
+    return play(scene(lexer, text), at)
+
+
+def scene(lexer: Lexer, text: str) -> Scene:
     dfa, found = lexer.minimal_dfa(), Scan()
     try:
         for token in scan(dfa, Source(text, "input"), found.hear):
@@ -94,7 +101,7 @@ def run(lexer: Lexer, text: str, at: int | None = None) -> Picture:
         [machine, Panel("Rules", _rules(lexer.rules)), Panel("Tokens", Table(headings, rows))],
     ]
     result = text_table([headings, *map(_entries, listed)]) if listed else "no tokens"
-    scene = Scene(
+    return Scene(
         "Scanning",
         [shelf for shelf in shelves if shelf],
         list(_steps(lexer, text, found)),
@@ -102,7 +109,6 @@ def run(lexer: Lexer, text: str, at: int | None = None) -> Picture:
         "Above each character is the state that it led to; a double ring accepts.",
         notes,
     )
-    return play(scene, at)
 
 
 def _entries(token: Token) -> list[str]:
@@ -154,7 +160,7 @@ def _machine(dfa: DFA, moves: Sequence[Advanced]) -> tuple[Panel, list[str]]:
     ]
     note = f"The DFA has {len(dfa.states):,} states, so only the moves that this input makes are "
     table = Table(["state", "accepts", "moves"], rows)
-    return Panel("Minimal DFA", table), [note + "listed. `--show table` has the others."]
+    return Panel("Minimal DFA", table), [note + "listed. `--show table` lists more."]
 
 
 def _steps(lexer: Lexer, text: str, found: Scan) -> Iterator[Step]:
@@ -246,7 +252,7 @@ def _deciding(
 def _failing(dfa: DFA, text: str, moves: Sequence[Advanced], stop: Stopped) -> Step:
     if moves:
         read = quoted(text[moves[0].position : stop.position])
-        why = f"No state has accepted since {read} began, so there is nowhere to retreat to"
+        why = f"{read} only begins a token, and there is no accepting state to retreat to"
     else:
         why = "No token starts with this character"
     lit = [state_key(MACHINE, stop.state), square_key(stop.position)]
