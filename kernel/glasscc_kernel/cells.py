@@ -116,7 +116,8 @@ def save_pictures(pictures: Sequence[Picture], file: Path) -> None:
     if not pictures:
         raise Refusal("there is no picture to save: name one with `--show`")
     if len(pictures) > 1 and file.suffix.lower() != ".html":
-        raise Refusal("only an .html file can hold several pictures: save them one at a time")
+        advice = "save them one at a time, naming each with `--show`"
+        raise Refusal(f"only an .html file can hold several pictures: {advice}")
     page = Picture("".join(picture.html for picture in pictures), "")
     try:
         (page if len(pictures) > 1 else pictures[0]).save(file)

@@ -20,7 +20,8 @@ PLAIN_MARKS: dict[Mark | None, str] = {
 HIDDEN = "visibility:hidden"
 
 # What we expect of the stylesheet, in pixels, so as to share out a shelf's width.
-CHARACTER, CELL_PADDING, PANEL_PADDING = 7.6, 20, 22
+CHARACTER, LARGE_CHARACTER, CELL_PADDING, PANEL_PADDING = 7.6, 10.3, 20, 22
+LONGEST_BRIEF = 40  # characters; a passage as short as this is set large
 LONGEST_UNBROKEN = 30  # characters; a longer cell may wrap
 LOWEST_CEILING, HIGHEST_CEILING = 330, 560  # a panel that is taller than its shelf's scrolls
 
@@ -50,8 +51,10 @@ class Stage:
                 body, width = self._table(table), self._width_of(table)
                 search = _search_box() if table.is_searchable else None
             case Passage(text):
-                body = tag("div", tag("pre", self._phrase(text)), class_="gc-passage", tabindex=0)
-                width = self._columns(text) * CHARACTER
+                is_brief = len("".join(map(self._room_for, pieces_of(text)))) <= LONGEST_BRIEF
+                classes = "gc-passage" + " gc-brief" * is_brief
+                body = tag("div", tag("pre", self._phrase(text)), class_=classes, tabindex=0)
+                width = self._columns(text) * (LARGE_CHARACTER if is_brief else CHARACTER)
         title = tag("div", tag("b", panel.title), search, class_="gc-panel-title")
         width = max(width, len(panel.title) * CHARACTER + 220 * bool(search)) + PANEL_PADDING
         share = f"flex:{width:.0f} 1 {width:.0f}px"

@@ -7,7 +7,7 @@ from typing import assert_never
 from matplotlib import figure as plots
 from matplotlib import patches
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.font_manager import fontManager, get_font
 from matplotlib.path import Path
 
 from glasscc_widgets.figure import (
@@ -47,12 +47,17 @@ def painted(figure: Figure) -> bytes:
 
 def _fonts_for(text: str) -> list[str]:
     """Our own font, and as many of this machine's as it takes to spell `text`."""
-    installed = {font.name for font in fontManager.ttflist if "Last Resort" not in font.name}
+    installed = {
+        font.name: font.fname
+        for font in fontManager.ttflist
+        # "Last Resort" has a glyph for everything: the box.
+        if (font.style, font.weight) == ("normal", 400) and "Last Resort" not in font.name
+    }
     missing, fonts = set(_printable(text)), []
     for name in [*OWN_FONTS, *sorted(installed)]:
         if not missing:
             break
-        glyphs = get_font(findfont(FontProperties(family=[name]))).get_charmap()
+        glyphs = get_font(installed[name]).get_charmap()
         if found := {character for character in missing if ord(character) in glyphs}:
             missing -= found
             fonts.append(name)
