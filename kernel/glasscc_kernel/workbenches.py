@@ -42,5 +42,5 @@ def _quoted(text: str, all_texts: str) -> str:
     if not text.endswith("\\"):
         return '"' + re.sub('["“”„＂]', r"\\\g<0>", text) + '"'
     # A last backslash would hide its closing quote if the same kind of quote came later.
-    opening, closing = min(("``", "«»", "「」"), key=lambda pair: sum(map(all_texts.count, pair)))
-    return opening + text + closing
+    quotes = min(("``", "«»", "「」"), key=lambda pair: sum(map(all_texts.count, pair)))
+    return quotes[0] + text + quotes[1]

@@ -62,12 +62,16 @@ def test_a_symbol_goes_in_at_the_cursor_of_the_field_last_used(bench):
     expect(bench.summary).to_contain_text("The second accepts ab")
 
 
-def test_a_player_steps_inside_a_workbench_that_fits_a_laptop(bench):
+def test_a_player_steps_inside_a_workbench(bench):
     bench.whole.get_by_role("button", name="NFA", exact=True).click()
     slider = bench.picture.locator("input[type=range]")
     last = int(slider.input_value())
     slider.press("ArrowLeft")
     expect(slider).to_have_value(str(last - 1))
+
+
+def test_a_workbench_and_its_machines_fit_a_laptop(bench):
+    assert bench.picture.evaluate("area => area.scrollHeight <= area.clientHeight")
     notebook = bench.whole.page.locator(".jp-WindowedPanel-outer").bounding_box()
     box = bench.whole.bounding_box()
     assert box["height"] <= notebook["height"]

@@ -80,6 +80,13 @@ def test_an_exploding_expression_still_gets_verdicts_from_its_nfa():
     assert "the limit in a workbench" in text and "✓ accepts" in text
 
 
+def test_a_dfa_of_few_states_but_many_edges_is_not_laid_out_at_every_key():
+    workbench = FrontEnd(
+        "%%regex --live --show min\n[a-f]*(ab|cd|ef|ba|dc|fe|ac|bd)[a-f]"
+    ).workbench
+    assert "too large to redraw as you type" in twin(workbench)
+
+
 @pytest.mark.parametrize("cell", ["%%regex --live\na", f"%%automaton --live\n{ENDS_IN_AB}"])
 def test_every_example_and_every_tab_draws(cell):
     workbench = FrontEnd(cell).workbench
@@ -113,6 +120,7 @@ def test_the_copied_cell_opens_the_same_workbench_whatever_was_typed():
         ("%%regex --compare a*\na+", "The second accepts the empty string"),
         ("%%regex --compare digit digit*\ndigit = [0-9]\ndigit+", "Equal."),
         ("%%regex --plus-is-union --compare (1+0)*\n(0+1)*", "Equal."),
+        ("%%regex --compare (0+1)*\n(0|1)*", "--plus-is-union"),
         ("%%regex --alphabet ab --compare .*\n(a|b)*", "Equal."),
         ('%%regex --compare "start p; accept p; p -a-> p"\na*', "Equal."),
         ('%%regex --compare "start; x"\nstart;x', "Equal."),

@@ -1,6 +1,7 @@
 """Two machines compared: equal, or a shortest string that only one of them accepts."""
 
 import re
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
@@ -9,9 +10,11 @@ from glasscc.automata.machine_reader import read_automaton
 from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.reader import lines_of
 from glasscc.automata.regex import Regex
+from glasscc.diagnostics import Diagnostic
 from glasscc.source import Source
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.markup import tag
+from glasscc_widgets.messages import diagnostics
 from glasscc_widgets.picture import Picture, picture
 from glasscc_widgets.tables import html_table, text_table
 
@@ -32,6 +35,11 @@ def read_rival(
     return Regex(source, alphabet, plus_is_union=plus_is_union, thompson=subject.style)
 
 
+def doubts(rival: Subject) -> list[Diagnostic]:
+    """The warnings about a rival's own line: those about the definitions have been given."""
+    return [each for each in rival.warnings if each.line > 0] if isinstance(rival, Regex) else []
+
+
 def compare(one: Subject, other: Subject) -> Picture:
     """The verdict, above each side as it was read."""
     witness = one.counterexample(other)
@@ -43,7 +51,15 @@ def compare(one: Subject, other: Subject) -> Picture:
     ]
     html, text = verdict(one, witness)
     table = html_table(headings, [[row[0], tag("code", row[1]), *row[2:]] for row in rows])
-    return picture([tag("p", html), table], f"{text}\n{text_table([headings, *rows])}")
+    drawn = picture([tag("p", html), table], f"{text}\n{text_table([headings, *rows])}")
+    return with_warnings(drawn, doubts(other))
+
+
+def with_warnings(drawn: Picture, warnings: Sequence[Diagnostic]) -> Picture:
+    if not warnings:
+        return drawn
+    warned = diagnostics(warnings)
+    return Picture(drawn.html + warned.html, f"{drawn.text}\n{warned.text}")
 
 
 def verdict(one: Subject, witness: str | None) -> tuple[Markup, str]:
@@ -54,7 +70,7 @@ def verdict(one: Subject, witness: str | None) -> tuple[Markup, str]:
     yes, no = ("first", "second") if one.accepts(witness) else ("second", "first")
     before = f" The {yes} accepts {'' if witness else 'the empty string, '}"
     after = f", and the {no} does not." + " No shorter string tells them apart." * bool(witness)
-    string = tag("b", tag("code", spelt(witness)))
+    string = tag("code", tag("b", spelt(witness)), data_lit="near", style="padding:0 3px")
     html = tag("span", tag("b", "Different.", class_="gc-orange"), before, string, after)
     return html, f"Different.{before}`{spelt(witness)}`{after}"
 

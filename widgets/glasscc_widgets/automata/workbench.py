@@ -1,16 +1,15 @@
 """What the workbench of `%%regex` and `%%automaton` shows for the text that it holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from glasscc.automata import subsets
 from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.patterns import spell
 from glasscc.automata.regex import Regex
 from glasscc.diagnostics import CompileError, Diagnostic
-from glasscc_widgets.automata.comparison import count_states, spelt, verdict
-from glasscc_widgets.automata.diagram import diagram
+from glasscc_widgets.automata.comparison import count_states, doubts, spelt, verdict, with_warnings
+from glasscc_widgets.automata.panels import diagram_panel, is_deterministic, nfa_panel
 from glasscc_widgets.figure import shortened
-from glasscc_widgets.graphviz_worker import LayoutError
 from glasscc_widgets.live import View
 from glasscc_widgets.markup import Content, tag
 from glasscc_widgets.messages import diagnostics
@@ -22,7 +21,7 @@ from glasscc_widgets.tables import text_table
 # Far below a cell's limits: this work is done at every key, and typing waits for it.
 MOST_STATES = 2_000
 MOST_WORK = 300_000  # counted as `limits.SUBSET_WORK` is
-MOST_DRAWN = {NFA: 80, DFA: 32}  # a DFA's edges cross, which makes its layout slow
+MOST_DRAWN = 70  # states, and also edges: it is their crossings that make a layout slow
 MOST_CHARACTERS = 2_000  # in the test strings
 
 Subject = Regex | NFA
@@ -40,7 +39,7 @@ def view(
     verdicts = _verdicts(sides, strings)
     if excess := next(filter(None, map(_excess, sides)), None):
         # The NFA can still judge the strings: that is the lesson of such an expression.
-        nfa = Scene("", [[_panel("NFA", subject.nfa(), "n")]], text=count_states(subject.nfa()))
+        nfa = Scene("", [_panels({"NFA": subject})])
         return View(diagnostics([*warnings, excess]), play(nfa), verdicts)
     drawn = draw() if draw and _is_quick(subject) else _machines(subject, rival, bool(draw))
     return View(_summary(subject, rival, warnings), drawn, verdicts)
@@ -73,11 +72,15 @@ def _excess(subject: Subject) -> Diagnostic | None:
 
 
 def _is_quick(subject: Subject) -> bool:
-    return all(len(m.states) <= MOST_DRAWN[type(m)] for m in (subject.nfa(), subject.dfa()))
+    return _is_drawn(subject.nfa()) and _is_drawn(subject.dfa())
+
+
+def _is_drawn(machine: NFA | DFA) -> bool:
+    return max(len(machine.states), len(machine.edges)) <= MOST_DRAWN
 
 
 def _summary(subject: Subject, rival: Subject | None, warnings: Sequence[Diagnostic]) -> Picture:
-    machines = {"NFA": subject.nfa(), "DFA": subject.dfa(), "minimal DFA": subject.minimal_dfa()}
+    machines = _three_machines(subject)
     sizes = " → ".join(f"{name}: {count_states(each)}" for name, each in machines.items())
     html: list[Content] = [tag("span", sizes, class_="gc-quiet")]
     text = [sizes]
@@ -89,11 +92,8 @@ def _summary(subject: Subject, rival: Subject | None, warnings: Sequence[Diagnos
         sentence, plain = verdict(subject, subject.counterexample(rival))
         html.append(tag("div", sentence, style="margin-top:3px"))
         text.append(plain)
-    summary = picture(html, "\n".join(text))
-    if not warnings:
-        return summary
-    warned = diagnostics(warnings)
-    return Picture(summary.html + warned.html, f"{summary.text}\n{warned.text}")
+        warnings = [*warnings, *doubts(rival)]
+    return with_warnings(picture(html, "\n".join(text)), warnings)
 
 
 def _verdicts(sides: Sequence[Subject], strings: Sequence[str]) -> Picture:
@@ -124,24 +124,36 @@ def _verdicts(sides: Sequence[Subject], strings: Sequence[str]) -> Picture:
     return picture(tag("table", head, map(drawn, rows)), text_table([headings, *rows]))
 
 
+def _three_machines(subject: Subject) -> dict[str, NFA | DFA]:
+    """Or two, if it was a DFA to begin with."""
+    machines: dict[str, NFA | DFA] = {} if is_deterministic(subject) else {"NFA": subject.nfa()}
+    return machines | {"DFA": subject.dfa(), "minimal DFA": subject.minimal_dfa()}
+
+
 def _machines(subject: Subject, rival: Subject | None, wanted_steps: bool) -> Picture:
-    shown: dict[str, NFA | DFA] = (
-        {"NFA": subject.nfa(), "DFA": subject.dfa(), "Minimal DFA": subject.minimal_dfa()}
+    shown: dict[str, Subject | DFA] = (
+        {
+            "DFA" if is_deterministic(subject) else "NFA": subject,
+            "Minimal DFA": subject.minimal_dfa(),
+        }
         if rival is None
         else {"First, minimised": subject.minimal_dfa(), "Second, minimised": rival.minimal_dfa()}
     )
-    panels = [_panel(title, each, f"m{i}") for i, (title, each) in enumerate(shown.items())]
     notes = ["That picture is too large to redraw as you type: draw it in a cell without `--live`."]
-    text = "\n".join(f"{title}: {count_states(each)}" for title, each in shown.items())
-    return play(Scene("", [panels], text=text, notes=notes * wanted_steps))
+    return play(Scene("", [_panels(shown)], notes=notes * wanted_steps))
 
 
-def _panel(title: str, machine: NFA | DFA, prefix: str) -> Panel:
-    most = MOST_DRAWN[type(machine)]
-    try:
-        if len(machine.states) <= most:
-            return Panel(title, diagram(machine, prefix))
-        reason = f"a workbench draws at most {most}"
-    except LayoutError as error:
-        reason = str(error)
-    return Panel(title, Passage(f"{count_states(machine)}: {reason}."))
+def _panels(shown: Mapping[str, Subject | DFA]) -> list[Panel]:
+    panels = []
+    for title, each in shown.items():
+        machine = each.nfa() if isinstance(each, Regex) else each
+        reasons: list[str] = []
+        if not _is_drawn(machine):
+            size = f"{count_states(machine)} and {len(machine.edges):,} edges"
+            reasons.append(f"{size}.\nA workbench draws at most {MOST_DRAWN} of each.")
+        elif isinstance(each, Regex):
+            panels += nfa_panel(each, reasons)
+        else:
+            panels += diagram_panel(title, machine, title, reasons)
+        panels += (Panel(title, Passage(reason)) for reason in reasons)
+    return panels
