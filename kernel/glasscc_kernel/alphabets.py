@@ -11,7 +11,7 @@ from glasscc_kernel.flags import Refusal
 
 WRAPPED = re.compile(r"(?:[Σ∑]\s*=\s*)?(?:[{｛](.+)[}｝]|\[(.+)\]|(.*))", re.DOTALL)
 SEPARATOR = re.compile(r"[\s,，、]+")
-RANGE = re.compile(r"([^\W_])(?:[-–−]|[\s,]*(?:\.\.\.?|…)[\s,]*)([^\W_])")
+RANGE = re.compile(r"([^\W_])(?:[-–−]|\.\.|[\s,]*(?:\.\.\.|…)[\s,]*)([^\W_])")
 QUOTED = re.compile(r"""(['"])(.)\1""")
 
 

@@ -11,7 +11,8 @@ from glasscc_widgets.figure import Card, Figure, Part, Text, shortened
 from glasscc_widgets.graphs import Edge, Graph, draw_graph
 from glasscc_widgets.graphviz_worker import LayoutError
 
-MOST_EDGES = 400  # more than this is a tangle, and a slow one to lay out
+# Past either of these a drawing is a tangle, and a slow one to lay out.
+MOST_EDGES, MOST_LENGTH = 400, 600
 
 
 def state_key(prefix: str, state: int) -> str:
@@ -35,6 +36,8 @@ def diagram(machine: NFA | DFA, prefix: str, details: Mapping[int, str] = {}) ->
         joining[source, target].append(label)
     if len(joining) > MOST_EDGES:
         raise LayoutError(f"it has {len(joining):,} edges, and at most {MOST_EDGES} are drawn")
+    if _total_length(machine.start, list(joining)) > MOST_LENGTH:
+        raise LayoutError("it has so many long edges that they could not be followed")
     nodes = {
         state_key(prefix, state): state_card(machine, state, details.get(state, ""))
         for state in range(count)
@@ -49,6 +52,24 @@ def diagram(machine: NFA | DFA, prefix: str, details: Mapping[int, str] = {}) ->
         for (source, target), labels in joining.items()
     ]
     return draw_graph(Graph(nodes, edges, starts=[state_key(prefix, machine.start)]))
+
+
+def _total_length(start: int, edges: Sequence[tuple[int, int]]) -> int:
+    """Roughly how many columns the edges will cross: Graphviz spreads states out depth first."""
+    leaving = defaultdict(list)
+    for source, target in edges:
+        leaving[source].append(target)
+    seen, to_go = set(), dict[int, int]()  # the longest way on from each state, ignoring cycles
+
+    def visit(state: int) -> None:
+        seen.add(state)
+        for target in leaving[state]:
+            if target not in seen:
+                visit(target)
+        to_go[state] = 1 + max((to_go.get(target, 0) for target in leaving[state]), default=0)
+
+    visit(start)
+    return sum(abs(to_go[source] - to_go[target]) for source, target in edges if source in seen)
 
 
 def relabelled(figure: Figure, labels: Mapping[str, Sequence[str]]) -> Figure:

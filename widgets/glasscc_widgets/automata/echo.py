@@ -31,15 +31,16 @@ def reading(
     """With `text`, it also says whether that is accepted."""
     nfa, dfa = subject.nfa(), subject.dfa()
     minimal = subject.minimal_dfa() if isinstance(subject, Regex) else dfa.minimal_dfa()
+    alphabet = alphabet_of(subject, alphabet)
     sizes = {} if is_deterministic(subject) else {"NFA": len(nfa.states)}
     sizes |= {"DFA": len(dfa.states), "minimal DFA": len(minimal.states)}
     lines = [
         *(_expression(subject) if isinstance(subject, Regex) else _machine(nfa, dfa)),
-        ("Alphabet", symbol_set(alphabet_of(subject, alphabet)), ""),
+        ("Alphabet", symbol_set(alphabet), ""),
         (
             "States",
             " → ".join(f"{kind} {size:,}" for kind, size in sizes.items()),
-            _dead_state(minimal),
+            _dead_state(minimal, alphabet),
         ),
     ]
     if text is not None:
@@ -89,7 +90,9 @@ def _machine(nfa: NFA, dfa: DFA) -> Iterator[Line]:
         yield "Left out", state_set(nfa, strays, 12), "no path leads there from the start"
 
 
-def _dead_state(minimal: DFA) -> str:
+def _dead_state(minimal: DFA, alphabet: Characters) -> str:
     if not minimal.accepting:
         return "no string is accepted"
-    return "the minimal DFA's dead state is not counted" * any(None in row for row in minimal.table)
+    unused = alphabet - Characters.union(minimal.symbols)
+    is_partial = bool(unused) or any(None in row for row in minimal.table)
+    return "the minimal DFA's dead state is not counted" * is_partial

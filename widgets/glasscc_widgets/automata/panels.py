@@ -118,8 +118,7 @@ def dfa_table(dfa: DFA, notes: list[str], title: str, made_from: NFA | DFA | Non
     notes += _window(title, dfa, len(dfa.symbols))
 
     def row(state: int) -> Row:
-        longest = 40 if is_small(dfa) else 12
-        members = [state_set(made_from, dfa.members[state], longest)] if made_from else []
+        members = [state_set(made_from, dfa.members[state])] if made_from else []
         moves = (entry(dfa, target) for target in dfa.table[state][:WINDOW_COLUMNS])
         return Row([marked(dfa, state), *members, *moves])
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from glasscc.automata.comparison import distinguishing_string
 from glasscc.automata.machines import DFA
 from glasscc.automata.minimisation import Dropped, Group, Partitioned, Split, minimise
-from glasscc.tracing import Recorder
+from glasscc.tracing import Recorder, TooLong
 from glasscc_widgets.automata.diagram import edge_key, state_key
 from glasscc_widgets.automata.panels import (
     IN_DFA,
@@ -33,10 +33,13 @@ from glasscc_widgets.automata.wording import (
 from glasscc_widgets.scene import Panel, Piece, Row, Scene, Step, Table
 
 TITLE = "Minimisation"
+MOST_ENTRIES = 4_000  # in the table that the steps are read from
 
 
 def scene(dfa: DFA) -> Scene:
     """Raises TooLong."""
+    if len(dfa.states) * len(dfa.symbols) > MOST_ENTRIES:
+        raise TooLong
     recorder = Recorder(MOST_EVENTS)
     minimal, replay = minimise(dfa, recorder), _Replay(dfa)
     splits = defaultdict(list)

@@ -47,7 +47,7 @@ def nfa(subject: Subject, at: int | None = None) -> Picture:
     """Thompson's construction; or for a machine that was typed, that machine."""
     machine = subject.nfa()
     if not isinstance(subject, Regex):
-        return play(_still(machine, "DFA" if is_deterministic(subject) else "NFA"), at)
+        return _within_limit(_still(machine, "DFA" if is_deterministic(subject) else "NFA"), at)
     return _played(
         machine, lambda: thompson_steps.scene(subject), lambda: _still(machine, "NFA"), at
     )
@@ -83,18 +83,13 @@ def table(subject: Subject) -> Picture:
     tables["Minimal DFA"] = dfa_table(_minimal_dfa(subject, second), notes, "Minimal DFA", second)
     shelf = [Panel(title, content) for title, content in tables.items()]
     text = "\n\n".join(f"{title}\n{as_text(content)}" for title, content in tables.items())
-    return play(Scene("Transition tables", [shelf], (), text, MARKS, notes))
+    return _within_limit(Scene("Transition tables", [shelf], (), text, MARKS, notes))
 
 
 def run(
     subject: Subject, text: str | None, at: int | None = None, alphabet: Characters | None = None
 ) -> Picture:
-    scene = run_steps.scene(subject, text, alphabet_of(subject, alphabet))
-    try:
-        return play(scene, at)
-    except TooBig as error:
-        verdict = scene.steps[-1].sentence
-        return play(Scene("Run", [], (), "", notes=[verdict, f"The steps are not shown: {error}."]))
+    return _within_limit(run_steps.scene(subject, text, alphabet_of(subject, alphabet)), at)
 
 
 def code(subject: Subject) -> Picture:
@@ -117,7 +112,7 @@ def regex(subject: Subject, at: int | None = None) -> Picture:
 
 def finished(machine: NFA | DFA, title: str) -> Picture:
     """The diagram alone; or where it cannot be drawn, the table."""
-    return play(_still(machine, title, with_table=False))
+    return _within_limit(_still(machine, title, with_table=False))
 
 
 def overview(regex: Regex) -> Picture:
@@ -145,7 +140,17 @@ def _played(
         except (TooLong, TooBig):
             why = TOO_MANY_STEPS
     scene = still()
-    return play(replace(scene, notes=[why, *scene.notes]), at)
+    return _within_limit(replace(scene, notes=[why, *scene.notes]), at)
+
+
+def _within_limit(scene: Scene, at: int | None = None) -> Picture:
+    try:
+        return play(scene, at)
+    except TooBig as error:
+        outcome = [step.sentence for step in scene.steps[-1:]]
+        return play(
+            Scene(scene.title, [], notes=[*outcome, f"This is too large to show: {error}."])
+        )
 
 
 def _still(
