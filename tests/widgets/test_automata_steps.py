@@ -220,3 +220,11 @@ def test_elimination_shows_one_label_an_edge_and_ends_with_an_equivalent_express
         parts = [p for p in frame_at(scene.steps, number).applied_to(figure).parts if "-" in p.key]
         labelled = [p.key.partition(":")[0] for p in parts if isinstance(p.shapes[0], Text)]
         assert sorted(labelled) == sorted(p.key for p in parts if ":" not in p.key)
+
+
+def test_a_simplified_edge_is_first_given_as_one_would_write_it_by_hand(regexes):
+    machines = [regex.minimal_dfa().nfa() for regex in (DRAGON, *regexes[:15])]
+    told = [s for machine in machines for s in sentences(elimination_steps.scene(machine, ""))]
+    claims = re.findall(r"says ([^ …]+), which is the same as ([^ …]+)\.\n", "\n".join(told))
+    assert ("a|bb*a", "b*a") in claims
+    assert all(Regex(long).counterexample(Regex(short)) is None for long, short in claims)

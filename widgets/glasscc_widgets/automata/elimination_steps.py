@@ -103,10 +103,14 @@ class _Replay:
         legs = [_bracketed(change.into, (Union,)), star, _bracketed(change.onward, (Union,))]
         reads = ", then ".join(quoted(leg) for leg in legs if leg)
         edge = f"{self._named(change.source)} → {self._named(change.target)}"
+        by_hand = "".join(leg for leg in legs if leg != "ε") or "ε"
         if change.old:
-            outcome = f"{edge} said {quoted(change.old)}; with this choice added, it says"
+            by_hand = f"{change.old}|{by_hand}"
+            outcome = f"The edge {edge} said {quoted(change.old)}, so now it says"
         else:
             outcome = f"So a new edge {edge} says"
+        if by_hand != str(change.new):
+            outcome += f" {quoted(by_hand, 80)}, which is the same as"
         used = [(change.source, state), (state, change.target), *[(state, state)] * bool(loop)]
         keys, row = self._keys(pair), f"r{len(self.log)}"
         self.log.append(Row(self._cells(self.names[state], pair), row))
