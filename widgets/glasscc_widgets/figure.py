@@ -171,8 +171,10 @@ def marked(part: Part, mark: Mark | None) -> Part:
                 return replace(
                     shape, colour=hue, thickness=3 if is_lit else 2, is_dashed=not is_lit
                 )
+            case Text() if outline:
+                return replace(shape, colour="text", is_bold=True) if is_lit else shape
             case Text():
-                return replace(shape, colour=shape.colour if outline else hue, is_bold=is_lit)
+                return replace(shape, colour=hue, is_bold=is_lit)
             case Polygon():
                 return replace(shape, colour=hue)
 

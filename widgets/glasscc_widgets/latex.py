@@ -23,7 +23,7 @@ from glasscc_widgets.scene import Frame, Panel, Passage, Phrase, Scene, Table
 from glasscc_widgets.typesetting import Run, lines_of, page
 
 PIXEL = 0.66  # points: at this scale, 10-point typewriter letters are as wide as ours
-TEXT_WIDTH = 430  # points; a wider figure is scaled down, so that it fits where it is pasted
+TEXT_WIDTH = 345  # points, as in a plain article; a wider figure is scaled down, to half at most
 LONGEST_SIDE = 16_000  # points; TeX cannot measure much more
 
 OPENING = r"""\begin{document}
