@@ -12,6 +12,7 @@ ATOMS = 100_000  # symbols and groups in the text of regular expressions
 DEFINITIONS = 1_000
 FRAGMENTS = 500_000  # subexpressions, once counts and names are written out
 SUBSET_WORK = 20_000_000  # NFA states, summed over the entries of a subset construction's table
+MOVES = 2_000_000  # of an NFA or a DFA, counting an edge once for each input symbol that it reads
 STATE_PAIRS = 1_000_000  # met while two automata are compared
 ELIMINATED_STATES = 1_000
 ELIMINATED_TEXT = 20_000  # characters, on all the edges at one moment of a state elimination

@@ -89,7 +89,7 @@ TOO_BIG = {
     "doubling": (chain("{0} {0}", 60), "limit of 100,000 states"),
     "renaming": (chain("{0}", 900) + "d900{99999}", "limit of 500,000 parts"),
     "definitions": (chain("a", 1001), "limit of 1,000 definitions"),
-    "classes": ("".join(f"[^{chr(0x4E00 + n)}]" for n in range(5000)), "limit of 20,000,000"),
+    "classes": ("".join(f"[^{chr(0x4E00 + n)}]" for n in range(5000)), "limit of 2,000,000 moves"),
     "text": ("a" * 2_000_000, "limit of 1 MB"),
 }
 

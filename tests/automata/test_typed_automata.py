@@ -162,6 +162,7 @@ def test_a_likely_slip_gets_a_warning(text, words):
         ("start p\np -ab-> q", 2, "ab", "reads one character"),
         ("start p\np -digit-> q", 2, "digit", "name of a class"),
         ("start p\np -[a-> q", 2, "[", "never closed"),
+        ("start 0\n0 a 1 2\n1 b 1", 2, "0 a 1 2", "neither an edge"),
         ("start p\np -a->", 2, "p -a->", "neither an edge"),
         ("start p\np -a-> q -b->", 2, "-b->", "not finished"),
         ("start p\naccept q!", 2, "!", "state's name"),

@@ -13,7 +13,8 @@ from glasscc.source import Span
 BARS = "|│┃║‖"
 BAR = re.compile(rf"(?<!\\)[{BARS}]")
 RULE = re.compile(
-    rf"(?=.*(?:[{DASHES}=_═━:]{{2}}|\|-))[{DASHES}{BARS}=+:_\s\u2500-\u257f]{{3,}}|(?i:input|inputs|input symbols?)"
+    rf"(?=.*(?:[{DASHES}=_═━:]{{2}}|\|-))[{DASHES}{BARS}=+:_\s\u2500-\u257f]+"
+    r"|(?i:inputs?|input symbols?)"  # printed above the symbols
 )
 CORNER = re.compile(
     rf"[\s{BARS}]*+(?:(?P<subsets>(?i:NFA\s++states?[\s{BARS}]++DFA\s++state))"
@@ -43,12 +44,12 @@ def is_table(lines: list[Span], labels: Labels) -> bool:
     if corner and corner[0] != "Q":
         is_list = corner[0].lower() == "states"  # `states A B`, and then edges
         return not (is_list and all(_is_triple(row, labels) for row in rows))
-    if _is_triple(header, labels):
-        return not any(_is_triple(row, labels) for row in rows) and any(
-            (found := ROW.match(row.text)) and (found["marks"] or len(CELL.findall(row.text)) == 4)
-            for row in rows
-        )
     headings = _pieces(HEADING, header)
+    has_marked_row = any(_is_marked_row(row) for row in rows)
+    if len(headings) > 2 and not has_marked_row and any(_is_triple(row, labels) for row in rows):
+        return False  # a row of this table would be longer than an edge
+    if _is_triple(header, labels):
+        return has_marked_row or any(len(CELL.findall(row.text)) == 4 for row in rows)
     return bool(BAR.search(header.text)) or all(labels.can_read(span) for span in headings)
 
 
@@ -132,6 +133,12 @@ def _cells(row: Span, rest: Span, headings: list[Span], is_ruled: bool) -> list[
 def _is_under(cell: Span, heading: Span) -> bool:
     offset = cell.column - heading.column
     return -len(cell.text) < offset < len(heading.text)
+
+
+def _is_marked_row(line: Span) -> bool:
+    """`→q0 q1 q0` is one, but `→q0` alone only names the start."""
+    found = ROW.match(line.text)
+    return bool(found and found["marks"] and found.end() < len(line.text))
 
 
 def _is_triple(line: Span, labels: Labels) -> bool:

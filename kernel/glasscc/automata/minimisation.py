@@ -108,25 +108,28 @@ def _by_destination(
     dfa: DFA, symbol: int, suspects: set[int], group_of: list[int]
 ) -> dict[int, list[list[int]]]:
     """For each group, its suspects sorted by the group that `symbol` takes them to."""
-    alike, table = defaultdict(list), dfa.table
+    alike, table, size = defaultdict(list), dfa.table, len(group_of)
     for state in sorted(suspects):
         target = table[state][symbol]
         assert target is not None
-        alike[group_of[state], group_of[target]].append(state)
+        alike[group_of[state] * size + group_of[target]].append(state)  # quicker than a pair
     found = defaultdict(list)
-    for (number, _), part in alike.items():
-        found[number].append(part)
+    for key, part in alike.items():
+        found[key // size].append(part)
     return found
 
 
 def _split(group: set[int], leavers: list[list[int]]) -> list[list[int]]:
     """Shrink `group` to its largest part, and return the other parts."""
-    largest = max(leavers, key=len)
-    if (staying := len(group) - sum(map(len, leavers))) < len(largest):
-        stayers = [[*group.difference(*leavers)]] if staying else []
+    for part in leavers:
+        group.difference_update(part)
+    largest = leavers[0] if len(leavers) == 1 else max(leavers, key=len)
+    if len(group) < len(largest):
         leavers.remove(largest)
-        leavers += stayers
-    group.difference_update(*leavers)
+        if group:
+            leavers.append(list(group))
+            group.clear()
+        group.update(largest)
     return leavers
 
 

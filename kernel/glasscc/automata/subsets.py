@@ -8,7 +8,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import chain, count, islice, product
 from string import ascii_uppercase
-from typing import NoReturn
 
 from glasscc import limits
 from glasscc.automata.characters import Characters, input_symbols
@@ -37,39 +36,23 @@ Moves = list[tuple[int, int]]  # from one state: (symbol, target)
 
 def determinise(nfa: NFA, emit: Emit = ignore) -> DFA:
     symbols, moves = _moves_by_symbol(nfa)
-    subsets = [tuple(sorted(nfa.closure([nfa.start])))]
-    numbers = {subsets[0]: 0}
-    emit(Started(frozenset(subsets[0])))
-    # A move that has been met before leads where it led then, with no need to close it again.
-    leads_to: dict[Subset, int] = {}
-    table, work = [], 0
+    found, table = _Found(nfa), []
+    subsets = found.subsets
+    emit(Started(found.members(found.closure_of((nfa.start,)))))
     for state, subset in enumerate(subsets):  # the list grows as we go: it is the queue too
         reached: dict[int, list[int]] = defaultdict(list)
         for symbol, destination in chain.from_iterable(map(moves.__getitem__, subset)):
             reached[symbol].append(destination)
-        row: list[int | None] = [None] * len(symbols)
-        work += len(row)
-        for symbol in sorted(reached) if emit is ignore else range(len(symbols)):
-            move, known = tuple(reached[symbol]), len(subsets)
-            if not move:
-                emit(Moved(state, symbol, frozenset(), frozenset(), None, is_new=False))
-                continue
-            if (target := leads_to.get(move)) is None:
-                closure = tuple(sorted(nfa.closure(move)))
-                target = leads_to[move] = numbers.setdefault(closure, known)
-                if target == known:
-                    subsets.append(closure)
-            row[symbol], closure = target, subsets[target]
+        row = []
+        for symbol in range(len(symbols)):
+            move, next_number = tuple(reached.get(symbol, ())), len(subsets)
+            target = found.closure_of(move) if move else None
+            row.append(target)
             if emit is not ignore:
-                emit(
-                    Moved(
-                        state, symbol, frozenset(move), frozenset(closure), target, target == known
-                    )
-                )
-            work += max(len(move), len(closure))
-            if work > limits.SUBSET_WORK or len(subsets) > limits.AUTOMATON_STATES:
-                _refuse(nfa, len(subsets))
+                closure = found.members(target)
+                emit(Moved(state, symbol, frozenset(move), closure, target, target == next_number))
         table.append(tuple(row))
+        found.count_row(len(row), filled=len(reached))
 
     rank = {state: place for place, state in enumerate(nfa.accepting)}
     all_finals = frozenset(rank)
@@ -80,6 +63,37 @@ def determinise(nfa: NFA, emit: Emit = ignore) -> DFA:
     }
     names = _names(nfa, subsets)
     return DFA(names, 0, accepting, symbols, tuple(table), tuple(subsets), span=nfa.span)
+
+
+class _Found:
+    """The subsets so far, numbered in order of discovery, and what they have cost."""
+
+    def __init__(self, nfa: NFA) -> None:
+        self.nfa = nfa
+        self.subsets: list[Subset] = []
+        self._numbers: dict[Subset, int] = {}
+        self._by_move: dict[tuple[int, ...], int] = {}  # so that no move is closed twice
+        self._work = self._filled = 0
+
+    def closure_of(self, move: tuple[int, ...]) -> int:
+        """The number of the ε-closure of `move`, which is added if it is new."""
+        if (number := self._by_move.get(move)) is None:
+            closure = tuple(sorted(self.nfa.closure(move)))
+            number = self._by_move[move] = self._numbers.setdefault(closure, len(self.subsets))
+            if number == len(self.subsets):
+                self.subsets.append(closure)
+        self._work += len(self.subsets[number])
+        if self._work > limits.SUBSET_WORK:
+            _check_limits(self.nfa, self._filled, len(self.subsets), self._work)
+        return number
+
+    def members(self, number: int | None) -> frozenset[int]:
+        return frozenset(() if number is None else self.subsets[number])
+
+    def count_row(self, entries: int, filled: int) -> None:
+        self._work += entries
+        self._filled += filled
+        _check_limits(self.nfa, self._filled, len(self.subsets), self._work)
 
 
 def _moves_by_symbol(nfa: NFA) -> tuple[tuple[Characters, ...], list[Moves]]:
@@ -95,8 +109,7 @@ def _moves_by_symbol(nfa: NFA) -> tuple[tuple[Characters, ...], list[Moves]]:
         for label, edges in by_label.items()
         for start, stop in label.ranges
     )
-    if entries > limits.SUBSET_WORK:
-        _refuse(nfa, 0)
+    _check_limits(nfa, entries)
     symbols, edges_with = input_symbols(list(by_label)), list(by_label.values())
     moves: list[Moves] = [[] for _ in nfa.states]
     for symbol, holders in enumerate(symbols.values()):
@@ -116,10 +129,14 @@ def _names(nfa: NFA, subsets: list[Subset]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _refuse(nfa: NFA, found: int) -> NoReturn:
-    if found > limits.AUTOMATON_STATES:
+def _check_limits(nfa: NFA, moves: int, states: int = 0, work: int = 0) -> None:
+    if states > limits.AUTOMATON_STATES:
         message = f"the DFA needs more than the limit of {limits.AUTOMATON_STATES:,} states"
-    else:
+    elif work > limits.SUBSET_WORK:
         message = f"the DFA's table lists more than the limit of {limits.SUBSET_WORK:,} NFA states"
+    elif moves > limits.MOVES:
+        message = f"the transition table needs more than the limit of {limits.MOVES:,} moves"
+    else:
+        return
     why = "an NFA with n states can have 2ⁿ different subsets; try a smaller count"
-    raise CompileError(Diagnostic(message, nfa.span, help=why))
+    raise CompileError(Diagnostic(message, nfa.span, help=why if states else ""))
