@@ -81,7 +81,7 @@ def _escaped(text: str, by_code: str) -> str:
 def _spelling(character: str) -> str:
     """A character that LaTeX has no name for is left as it is."""
     kind, *codes = unicodedata.decomposition(character).split() or [""]
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if character in WORDS:
         return WORDS[character]
     if character in SYMBOLS:

@@ -41,7 +41,7 @@ def as_c(dfa: DFA, style: CodeStyle = "switch", name: str = "matches") -> str:
     else:
         body = ["(void)text;", "return 0;  /* there is no way to an accepting state */"]
     heading = "/* Return 1 if the DFA accepts the whole of text, and 0 if not. */"
-    return "\n".join([heading, f"int {name}(const char *text) {{", *_indented(body), "}", ""])
+    return "\n".join([heading, f"int {name}(const char *text) {{", *indented(body), "}", ""])
 
 
 class _Writer:
@@ -58,8 +58,8 @@ class _Writer:
             moves[source].append((label, f"state = {self.names[target]};"))
         cases = []
         for state, name in enumerate(self.names):
-            action = [*_choice(moves[state]), "break;"] if moves[state] else ["return 0;"]
-            cases += [f"case {name}:{self.remark(state)}", *_indented(action)]
+            action = [*choice(moves[state]), "break;"] if moves[state] else ["return 0;"]
+            cases += [f"case {name}:{self.remark(state)}", *indented(action)]
         tests = [f"state == {self.names[state]}" for state in sorted(self.dfa.accepting)]
         if len(tests) <= 4:
             verdict = [f"return {' || '.join(tests) or 0};"]
@@ -75,18 +75,18 @@ class _Writer:
         for state, row in enumerate(dfa.table):
             entries = (self.dead if target is None else self.names[target] for target in row)
             cells = ", ".join(entry.rjust(width) for entry in entries)
-            rows.append(f"{{{cells}}},  {_comment(visible(dfa.states[state]))}")
+            rows.append(f"{{{cells}}},  {comment(visible(dfa.states[state]))}")
         verdicts = [f"{int(state in dfa.accepting)}," for state in range(len(dfa.states))]
         columns = [(symbol, f"column = {index};") for index, symbol in enumerate(dfa.symbols)]
         step = ["state = next[state][column];", f"if (state == {self.dead}) return 0;"]
         return [
             *self.enum(["DEAD = -1"]),
-            _comment(f"Columns: {'  '.join(map(str, dfa.symbols))}"),
+            comment(f"Columns: {'  '.join(map(str, dfa.symbols))}"),
             f"static const int next[{len(dfa.states)}][{len(dfa.symbols)}] = {{",
-            *_indented(rows),
+            *indented(rows),
             "};",
-            *_braced(f"static const int accepting[{len(dfa.states)}] =", verdicts),
-            *self.loop(["int column;", *_choice(columns), *step]),
+            *braced(f"static const int accepting[{len(dfa.states)}] =", verdicts),
+            *self.loop(["int column;", *choice(columns), *step]),
             "return accepting[state];",
         ]
 
@@ -98,18 +98,18 @@ class _Writer:
     def loop(self, step: list[str]) -> list[str]:
         read = [READ_BYTE, *DECODE.splitlines() * self.needs_decoding]
         start = f"int state = {self.names[self.dfa.start]};{self.remark(self.dfa.start)}"
-        return [start, "while (*text != '\\0') {", *_indented([*read, *step]), "}"]
+        return [start, "while (*text != '\\0') {", *indented([*read, *step]), "}"]
 
     def enum(self, first: list[str]) -> list[str]:
         constants = [f"{name}," for name in (*first, *self.names)]
-        return _braced("enum", constants) if self.has_enum else []
+        return braced("enum", constants) if self.has_enum else []
 
     def remark(self, state: int) -> str:
         name = self.dfa.states[state]
-        return "" if name == self.names[state] else f"  {_comment(visible(name))}"
+        return "" if name == self.names[state] else f"  {comment(visible(name))}"
 
 
-def _choice(branches: list[tuple[Characters, str]]) -> list[str]:
+def choice(branches: list[tuple[Characters, str]]) -> list[str]:
     """An `if` chain. If the labels leave no character out, the widest needs no test."""
     otherwise = "return 0;"
     if Characters.union(label for label, _ in branches) == EVERYTHING:
@@ -139,22 +139,22 @@ def _literal(code: int) -> str:
         return f"'\\{C_ESCAPES[character]}'"
     if not character.isprintable():
         return f"0x{code:02X}"
-    return f"'{character}'" if character.isascii() else f"0x{code:X} {_comment(character)}"
+    return f"'{character}'" if character.isascii() else f"0x{code:X} {comment(character)}"
 
 
-def _comment(text: str) -> str:
+def comment(text: str) -> str:
     """Keep the text from ending the comment, opening another, or making a trigraph."""
     return f"/* {re.sub(r'(?<=[*])(?=/)|(?<=/)(?=[*])|(?<=[?])(?=[?])', ' ', text)} */"
 
 
-def _braced(head: str, items: list[str]) -> list[str]:
+def braced(head: str, items: list[str]) -> list[str]:
     line = f"{head} {{ {' '.join(items).removesuffix(',')} }};"
-    return [line] if len(line) <= 80 else [f"{head} {{", *_indented(_filled(items)), "};"]
+    return [line] if len(line) <= 80 else [f"{head} {{", *indented(_filled(items)), "};"]
 
 
 def _filled(items: list[str]) -> list[str]:
     return textwrap.wrap(" ".join(items), 76)
 
 
-def _indented(lines: list[str]) -> list[str]:
+def indented(lines: list[str]) -> list[str]:
     return [f"    {line}" for line in lines]

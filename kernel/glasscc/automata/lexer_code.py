@@ -7,10 +7,10 @@ from glasscc.automata.c_code import (
     ASCII,
     DECODE,
     READ_BYTE,
-    _braced,
-    _choice,
-    _comment,
-    _indented,
+    braced,
+    choice,
+    comment,
+    indented,
 )
 from glasscc.automata.characters import visible
 from glasscc.automata.lexer import Lexer
@@ -75,16 +75,16 @@ def scanner_in_c(lexer: Lexer, text: str | None = None) -> str:
     constants = {"": "NO_TOKEN", SKIP: "SKIPPED"}
     constants |= {name: f"T_{name if name.isascii() else i}" for i, name in enumerate(names)}
     tokens = [
-        *_braced("enum", [f"{constant}," for constant in constants.values()]),
-        *_braced("static const char *names[] =", [f"{_string(name)}," for name in constants]),
+        *braced("enum", [f"{constant}," for constant in constants.values()]),
+        *braced("static const char *names[] =", [f"{_string(name)}," for name in constants]),
     ]
     columns = [(symbol, f"return {i};") for i, symbol in enumerate(dfa.symbols, start=1)]
     needs_decoding = any(symbol - ASCII for symbol in dfa.symbols)
     return PROGRAM.substitute(
         tokens="\n".join(tokens),
-        columns="\n".join(_indented(_choice(columns))),
+        columns="\n".join(indented(choice(columns))),
         table="\n".join(_tables(dfa, constants)),
-        read="\n".join(_indented(_indented([READ_BYTE, *DECODE.splitlines() * needs_decoding]))),
+        read="\n".join(indented(indented([READ_BYTE, *DECODE.splitlines() * needs_decoding]))),
         text=_string(text or ""),
         hint="  /* put the text to scan here */" * (text is None),
     )
@@ -95,14 +95,14 @@ def _tables(dfa: DFA, constants: dict[str, str]) -> list[str]:
     width = max(2, len(str(count - 1)))
     for state, row in enumerate(dfa.table):
         entries = (f"{-1 if target is None else target:{width}}" for target in (None, *row))
-        remark = _comment(f"{state} is {visible(dfa.states[state])}")
+        remark = comment(f"{state} is {visible(dfa.states[state])}")
         rows.append(f"{{{', '.join(entries)}}},  {remark}")
     verdicts = [f"{constants[dfa.accepting.get(state, '')]}," for state in range(count)]
     return [
         f"static const int next[{count}][{len(dfa.symbols) + 1}] = {{",
-        *_indented(rows),
+        *indented(rows),
         "};",
-        *_braced(f"static const int accepts[{count}] =", verdicts),
+        *braced(f"static const int accepts[{count}] =", verdicts),
     ]
 
 
