@@ -83,7 +83,7 @@ class Characters:
 
     def _listed(self) -> str:
         def spelt(code: int) -> str:
-            return "\\" * (chr(code) in "]^-–−\\[") + visible(chr(code))
+            return "\\" * (chr(code) in "]^-–\\[") + visible(chr(code))
 
         return "".join(
             f"{spelt(start)}-{spelt(stop - 1)}"
@@ -99,7 +99,7 @@ EVERYTHING = ~Characters(())
 def visible(text: str) -> str:
     """`text`, with blanks and control characters made visible, and a real `ε` told from ε."""
     names = {character: f"\\{name}" for name, character in NAMED_ESCAPES.items()}
-    names |= {" ": VISIBLE_BLANK, VISIBLE_BLANK: f"\\{VISIBLE_BLANK}", "ε": "\\ε"}
+    names |= {" ": VISIBLE_BLANK, VISIBLE_BLANK: f"\\{VISIBLE_BLANK}", "ε": "\\ε", "−": "\\−"}
 
     def by_code(code: int) -> str:
         return f"\\x{code:02x}" if code < 256 else f"\\u{{{code:x}}}"

@@ -25,6 +25,7 @@ POSIX_CLASSES = {
     "blank": " \t",
     "punct": string.punctuation,
 }
+STAND_INS = {VISIBLE_BLANK: " ", "−": "-"}  # the second is the minus sign of a typeset page
 BY_CODE = re.compile(r"x([0-9a-fA-F]{2})|u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4})")
 POSIX_CLASS = re.compile(r"\[:(\w*):\]")
 
@@ -64,7 +65,7 @@ def read_character(cursor: Cursor) -> Characters:
     """One plain or escaped character, or a shorthand such as `\\d`."""
     start, character = cursor.position, cursor.take_one()
     if character != "\\":
-        return Characters.of(" " if character == VISIBLE_BLANK else character)
+        return Characters.of(STAND_INS.get(character, character))
     if cursor.peek() in ("", "\n"):
         fix = "a backslash itself is `\\\\`, and a blank is `\\ ` or `[ ]`"
         refuse("this `\\` has no character after it", cursor.since(start), help=fix)
@@ -120,3 +121,11 @@ def _member(cursor: Cursor) -> Characters:
             help=fix,
         )
     return Characters.between(first.example, last.example)
+
+
+def characters_between(low: Characters | None, high: Characters | None, dots: Span) -> Characters:
+    """What the dots stand for in `0, 1, …, 9`, with both ends."""
+    if not (low and high and len(low) == len(high) == 1 and low < high):
+        message = "these dots need a lower and a higher character on their two sides"
+        refuse(message, dots, help="write a class, such as `[0-9]`")
+    return Characters.between(low.example, high.example)

@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass, field
 
 from glasscc.automata.characters import EVERYTHING, Characters
-from glasscc.automata.escapes import Cursor, read_character, read_class, refuse
-from glasscc.automata.reader import EPSILON
+from glasscc.automata.escapes import Cursor, characters_between, read_character, read_class, refuse
+from glasscc.automata.reader import ELLIPSIS, EPSILON
 from glasscc.diagnostics import CompileError, nearest
 from glasscc.source import Span
 
-NO_INPUT = re.compile(rf"{EPSILON.pattern}|Λ|(?i:epsilon|eps|lambda)|''|\"\"")
+NO_INPUT = re.compile(rf"{EPSILON.pattern}|(?i:epsilon|eps|lambda)|''|\"\"")
 ANY = re.compile(r"Σ|\\Sigma|any")
 QUOTED = re.compile(r"""['"‘“](?=(?:\\.+?|.)['"’”])""")
 RANGE = re.compile(r"([^\W_])(?:-|–|\.\.\.?|…)([^\W_])")
 WORD = re.compile(r"\{?(\w\w+)\}?")
+AND_SO_ON = re.compile(rf"(?:{ELLIPSIS.pattern})[\s,，|]*+(?=\S)")
 SEPARATOR = re.compile(r"\s*[,，|]\s*(?=\S)|\s+")
 
 Label = Characters | None  # None is ε
@@ -31,7 +32,11 @@ class Labels:
             if not cursor.take(SEPARATOR):
                 fix = "separate alternatives with commas; for a sequence, add a state in between"
                 refuse(f"an edge reads one character, and `{span.text}` is more", span, help=fix)
-            if cursor.peek():
+            if dots := cursor.take(AND_SO_ON):
+                first, last = labels.pop(), self._item(cursor)
+                run = characters_between(first, last, cursor.since(dots.start()))
+                labels.append(run & (self.alphabet or run))
+            elif cursor.peek():
                 labels.append(self._item(cursor))
         return labels
 

@@ -4,20 +4,18 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from glasscc.automata.doubts import without_literals
 from glasscc.automata.escapes import refuse
 from glasscc.automata.patterns import Concatenation, Named, Pattern, Repeat, Union
 from glasscc.automata.reader import BAR, DEFINITION, NAME, WORD, Notation, lines_of
-from glasscc.diagnostics import CompileError, Report
+from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.source import Source, Span
 
 SKIP = "skip"
 RULE = re.compile(rf"({NAME})(?:\s+|$)")
 STARTS_OPERAND = re.compile(r"""[\w\[({"“\\]""")
 PUNCTUATION = re.compile(r"""[^\w\s"“”]+""")
-# Escapes, quotations and classes, inside which nothing is a name or an operator.
-LITERAL = re.compile(r"""\\.|["“”](?:\\.|[^"“”\\])*["“”]|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]""")
 SINGLE_QUOTED = re.compile(r"""['‘’]((?!\.[*+]?['‘’])[^'‘’"\s]+)['‘’]""")
-DOT_AFTER_DIGITS = re.compile(r"(?:9\]|\\d|digits?\}?)[+*]?\s*+\(?\s*+(\.)(?![*+])")
 TRAILING_COMMENT = re.compile(r"[^\s|(][ \t]+(// +\w.*)")
 
 
@@ -82,12 +80,25 @@ def _rule(line: Span, number: int, notation: Notation) -> Rule:
     try:
         rule = Rule(number, name, notation.read(written), place)
     except CompileError as error:
-        if quoted := _with_quotes(written.text):
-            fix = f"an operator stands for itself only in quotes: write `{name} {quoted}`"
+        if fix := _likely_fix(name, written.text, error.diagnostics[0]):
             raise CompileError(replace(error.diagnostics[0], help=fix)) from None
         raise
     _check_spelling(rule, written, notation.report)
     return rule
+
+
+def _likely_fix(name: str, pattern: str, mistake: Diagnostic) -> str:
+    if "range" in mistake.message:
+        return ""
+    if quoted := _with_quotes(pattern):
+        return f"an operator stands for itself only in quotes: write `{name} {quoted}`"
+    if re.search(r"\s\{[^}]*(;|return)", pattern):
+        return "a rule has no action: its name is the token, so leave out the `{ … }`"
+    if pattern.startswith('"[^"'):
+        return f'a quote to be matched takes a backslash: `{name} \\"[^"]*\\"`'
+    if mistake.message.endswith("is not defined"):
+        return f"{mistake.help} (without the `=`, a line is a rule, which no pattern can use)"
+    return ""
 
 
 def _with_quotes(pattern: str) -> str | None:
@@ -106,12 +117,10 @@ def _check_spelling(rule: Rule, written: Span, report: Report) -> None:
     def part(found: re.Match[str]) -> Span:
         return Span(written.source, written.start + found.start(1), written.start + found.end(1))
 
-    text, bare = written.text, _without_literals(written.text)
+    text, bare = written.text, without_literals(written.text, quotes_are_literal=True)
     any_character = "`.` matches any character but a newline"
     if set(text) == {"."} and (text != "." or re.search("(?i)dot|period|point", rule.name)):
         report.warn(any_character, written, help=f'for the dot itself, write `"{text}"`')
-    elif (dot := DOT_AFTER_DIGITS.search(text)) and bare[dot.start(1)] == ".":
-        report.warn(any_character, part(dot), help='for the dot itself, write `"."`')
     if quoted := SINGLE_QUOTED.fullmatch(bare):
         fix = f'only double quotes make text literal: `"{quoted[1]}"`'
         report.warn("these single quotes are characters to be matched", written, help=fix)
@@ -128,7 +137,7 @@ def _check_names(definitions: Collection[Named], rules: Collection[Rule], report
     tokens = {rule.name for rule in rules} - {SKIP} - {d.name for d in definitions}
     for rule in rules:
         source, start, _ = rule.pattern.span
-        for word in WORD.finditer(_without_literals(rule.pattern.span.text)):
+        for word in WORD.finditer(without_literals(rule.pattern.span.text, True)):
             if word[0] in tokens and word[0] != rule.name and len(word[0]) > 1:
                 message = f"`{word[0]}` is read as plain letters: a pattern cannot use a rule"
                 fix = "put what they share in a definition, `name = …`, or quote the letters"
@@ -148,8 +157,3 @@ def _names_used(pending: list[Pattern]) -> set[str]:
             case Repeat(inner):
                 pending.append(inner)
     return used
-
-
-def _without_literals(text: str) -> str:
-    """The same length as `text`, with only its names, operators and plain characters left."""
-    return LITERAL.sub(lambda literal: '"' * len(literal[0]), text)

@@ -122,6 +122,11 @@ class DFA(Automaton):
     symbols: tuple[Characters, ...]  # disjoint
     table: tuple[tuple[int | None, ...], ...]  # table[state][symbol]
     made_from: tuple[Subset, ...]  # for each state, the states of an earlier machine
+    keeps_typed_names: bool = False
+
+    def as_listed(self, states: Iterable[int]) -> list[int]:
+        """In order of discovery; but a machine that a person typed keeps that person's order."""
+        return sorted(states, key=self.made_from.__getitem__ if self.keeps_typed_names else None)
 
     @cached_property
     def members(self) -> tuple[frozenset[int], ...]:

@@ -10,7 +10,7 @@ from glasscc.automata.characters import EVERYTHING, Characters, visible
 from glasscc.source import Span
 
 # These would be read as something other than themselves.
-OPERATORS = "()[]{}|*+?.\\ϵλ∅ɛ𝜀𝜖Ø⌀∪·∘⋅∗⁺∣｜（）＊＋？^$→⟶"
+OPERATORS = "Λ∈Σ∑⋆…⋯⁰¹²³⁴⁵⁶⁷⁸⁹()[]{}|*+?.\\ϵλ∅ɛ𝜀𝜖Ø⌀∪·∘⋅∗⁺∣｜（）＊＋？^$→⟶"
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,29 +7,35 @@ atom          -> "(" union ")" | class | name | "." | "ε" | "∅" | character
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from glasscc import limits
 from glasscc.automata.characters import EVERYTHING, Characters
-from glasscc.automata.escapes import Cursor, read_character, read_class, refuse
+from glasscc.automata.doubts import voice_doubts
+from glasscc.automata.escapes import Cursor, characters_between, read_character, read_class, refuse
 from glasscc.automata.patterns import Concatenation, Epsilon, Named, Pattern, Repeat, Symbol, Union
 from glasscc.diagnostics import CompileError, Diagnostic, Note, Report, nearest
 from glasscc.source import Source, Span
 
-NAME = r"[^\W\dεϵλ][^\Wεϵλ]*"
+NAME = r"[^\W\dεϵλ⁰¹²³⁴-⁹][^\Wεϵλ⁰¹²³⁴-⁹]*"
 LAYOUT = re.compile(r"(?:\n[^\S\n]*+//(?:[^\S\n][^\n]*+)?(?=\n)|[\s\u200b])*+")
 BAR = re.compile(r"[|∪∣｜]|\\cup\b|\\mid\b")
 BAR_OR_PLUS = re.compile(rf"{BAR.pattern}|[+＋]")
 DOT = re.compile(r"[·∘⋅]|\\cdot\b|\\circ\b")
 OPEN, CLOSE = re.compile(r"[(（]"), re.compile(r"[)）]")
-STAR = re.compile(r"\^?[*∗＊]|\^\{\*\}")
+STAR = re.compile(r"\^?[*∗＊⋆]|\^\{\*\}")
 RAISED_PLUS = re.compile(r"⁺|\^\+|\^\{\+\}")
 ANY_PLUS = re.compile(rf"{RAISED_PLUS.pattern}|[+＋]")
 OPTION = re.compile(r"[?？]")
 COUNT = re.compile(r"\{\s*(?=[0-9,，])([0-9]*)\s*(?:([,，])\s*([0-9]*)\s*)?\}")
-EPSILON = re.compile(r"[εϵλɛ𝜀𝜖]|\\(?:var)?epsilon|\\lambda|\\e(?!mptyset)")
+EPSILON = re.compile(r"[εϵλΛ∈ɛ𝜀𝜖]|\\(?:var)?epsilon|\\lambda|\\e(?!mptyset)")
 EMPTY_SET = re.compile(r"[∅Ø⌀]|\\emptyset|\\varnothing")
+ANY_SYMBOL = re.compile(r"[Σ∑]|\\Sigma")
+POWER = re.compile("[⁰¹²³⁴-⁹]{1,5}")
+ELLIPSIS = re.compile(r"[…⋯]|[.·⋅](?: ?[.·⋅]){2}|\\[lc]?dots")
+AND_SO_ON = re.compile(rf"(?:{ELLIPSIS.pattern})(?=\s*(?:{BAR_OR_PLUS.pattern}))")
 BRACED_NAME = re.compile(rf"\{{\s*({NAME})\s*\}}")
 WORD = re.compile(NAME)
 QUOTE = re.compile('["“”]')
@@ -134,16 +140,13 @@ class _Reader(Cursor):
 
     def whole(self) -> Pattern:
         limits.allow_nesting()
+        written = Span(self.source, self.position, self.end)
         pattern = self.union()
         if self.peek():
             fix = "for the character itself, write `\\)`"
             refuse("this `)` closes nothing", self.at(self.position), help=fix)
-        if not self.notation.plus_is_union and re.search(
-            r"\(\s*\w\s*\+\s*\w\s*\)", pattern.span.text
-        ):
-            message = "`+` is read as “one or more of what comes before”"
-            fix = "if you mean “or”, write `|`, or add `--plus-is-union`"
-            self.notation.report.warn(message, pattern.span, help=fix)
+        notation = self.notation
+        voice_doubts(written, notation.report, notation.quotes_are_literal, notation.plus_is_union)
         return pattern
 
     def accept(self, token: re.Pattern[str]) -> re.Match[str] | None:
@@ -162,9 +165,19 @@ class _Reader(Cursor):
     def union(self) -> Pattern:
         options = [self.concatenation(None)]
         while bar := self.accept(self.bar):
-            options.append(self.concatenation(bar))
+            if dots := self.accept(AND_SO_ON):
+                last = self.concatenation(self.accept(BAR_OR_PLUS))
+                options.append(self.run_between(options.pop(), dots, last))
+            else:
+                options.append(self.concatenation(bar))
         span = options[0].span.to(options[-1].span)
         return Union(tuple(options), span=span) if options[1:] else options[0]
+
+    def run_between(self, first: Pattern, dots: re.Match[str], last: Pattern) -> Pattern:
+        """The books' `0 | 1 | ... | 9`."""
+        low, high = (getattr(end, "characters", Characters(())) for end in (first, last))
+        run = characters_between(low, high, Span(self.source, *dots.span()))
+        return Symbol(run & (self.notation.alphabet or run), span=first.span.to(last.span))
 
     def concatenation(self, after: re.Match[str] | None) -> Pattern:
         parts = [self.repetition(after)]
@@ -194,6 +207,9 @@ class _Reader(Cursor):
         for operator, bounds in ((STAR, (0, None)), (self.plus, (1, None)), (OPTION, (0, 1))):
             if self.accept(operator):
                 return bounds
+        if power := self.take(POWER):
+            copies = int(unicodedata.normalize("NFKC", power[0]))
+            return copies, copies
         if not (count := self.accept(COUNT)):
             return None
         span = self.since(count.start())
@@ -233,6 +249,11 @@ class _Reader(Cursor):
             return self.named(braced[1], self.since(start))
         if name := self.bare_name():
             return self.named(name, self.since(start))
+        if self.take(ANY_SYMBOL):
+            return Symbol(self.notation.alphabet or EVERYTHING, span=self.since(start))
+        if character != "." and self.take(ELLIPSIS):
+            fix = "put them between bars, `0 | 1 | … | 9`, or write a class, `[0-9]`"
+            refuse("these dots stand for nothing here", self.since(start), help=fix)
         if self.bounds() or self.take(DOT):
             span, fix = self.since(start), f"for the character itself, write `\\{character}`"
             refuse(f"this `{span.text}` has nothing before it to work on", span, help=fix)

@@ -61,8 +61,10 @@ def determinise(nfa: NFA, emit: Emit = ignore) -> DFA:
         for state, subset in enumerate(subsets)
         if (finals := all_finals.intersection(subset))
     }
-    names = _names(nfa, subsets)
-    return DFA(names, 0, accepting, symbols, tuple(table), tuple(subsets), span=nfa.span)
+    # A machine that was deterministic already keeps its own names.
+    is_same = all(len(subset) == 1 for subset in subsets) and not nfa.has_made_up_names
+    names = tuple(nfa.states[state] for [state] in subsets) if is_same else _names(nfa, subsets)
+    return DFA(names, 0, accepting, symbols, tuple(table), tuple(subsets), is_same, span=nfa.span)
 
 
 class _Found:
@@ -119,9 +121,7 @@ def _moves_by_symbol(nfa: NFA) -> tuple[tuple[Characters, ...], list[Moves]]:
 
 
 def _names(nfa: NFA, subsets: list[Subset]) -> tuple[str, ...]:
-    """A to Z, then AA, AB…; but a machine that was deterministic keeps its own names."""
-    if all(len(subset) == 1 for subset in subsets) and not nfa.has_made_up_names:
-        return tuple(nfa.states[state] for subset in subsets for state in subset)
+    """A to Z, then AA, AB and so on, with a prime if the NFA has taken any of those."""
     spellings = (s for length in count(1) for s in product(ascii_uppercase, repeat=length))
     names, taken = [*map("".join, islice(spellings, len(subsets)))], set(nfa.states)
     while not taken.isdisjoint(names):

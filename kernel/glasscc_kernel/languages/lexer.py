@@ -28,6 +28,7 @@ ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 def _unescaped(text: str) -> str:
+    text = text.replace("␣", " ")  # as the pictures show a blank
     return re.sub(r"\\(\\?)([ntr])", lambda e: e[0][1:] if e[1] else ESCAPES[e[2]], text)
 
 

@@ -57,7 +57,7 @@ def source_of(request: Request) -> Source:
 def input_of(request: Request) -> str | None:
     r"""`ε` is the empty string, and `\ε` the letter itself."""
     text = request[INPUT]
-    return text and ("" if text in EMPTY_STRINGS else text.replace(r"\ε", "ε"))
+    return text and ("" if text in EMPTY_STRINGS else text.replace(r"\ε", "ε").replace("␣", " "))
 
 
 def echo(subject: Any, request: Request) -> Picture:

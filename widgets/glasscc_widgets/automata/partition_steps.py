@@ -110,10 +110,10 @@ def _table(dfa: DFA) -> Table:
                     " ",
                     Piece("", f"g{state}", "purple"),
                 ],
-                *(move(state, symbol, target) for symbol, target in enumerate(row)),
+                *(move(state, symbol, target) for symbol, target in enumerate(dfa.table[state])),
             ]
         )
-        for state, row in enumerate(dfa.table)
+        for state in dfa.as_listed(range(len(dfa.states)))
     ]
     return Table(["State", *map(str, dfa.symbols)], rows)
 
@@ -265,7 +265,11 @@ class _Replay:
             members = Piece(
                 state_set(self.dfa, self.groups[number]), f"{key}new" * (number in changed)
             )
-            pieces += Piece(f"G{number + 1} ", colour="purple"), members, Piece("  ")
+            pieces += (
+                Piece(f"G{number + 1}\N{NO-BREAK SPACE}", colour="purple"),
+                members,
+                Piece("  "),
+            )
         rest = [] if is_short else [Piece("and the rest as before", colour="quiet")]
         self.history.append(Row([round_, symbol, pieces + rest], key))
         return key

@@ -29,7 +29,8 @@ def state_set(machine: NFA | DFA, states: Collection[int], longest: int = LONGES
     if len(states) > LONG_SET and isinstance(machine, NFA) and machine.has_made_up_names:
         words = list(_runs(sorted(states)))
     else:
-        words = [name(machine, state) for state in sorted(states)[: longest + 1]]
+        listed = machine.as_listed(states) if isinstance(machine, DFA) else sorted(states)
+        words = [name(machine, state) for state in listed[: longest + 1]]
     if len(words) > longest:
         words[longest:] = [f"… {len(states):,} in all"]
     return f"{{{','.join(words)}}}" if words else "∅"
