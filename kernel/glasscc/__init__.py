@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from glasscc.automata.lexer import Lexer
     from glasscc.automata.machine_reader import Automaton
     from glasscc.automata.regex import Regex
+    from glasscc.grammars.grammar import Grammar
     from glasscc.machine.program import assemble
     from glasscc.pipeline import check, compile, parse_tree
 
@@ -22,6 +23,7 @@ __all__ = [
     "Automaton",
     "CompileError",
     "Diagnostic",
+    "Grammar",
     "Lexer",
     "Regex",
     "RunError",
@@ -34,6 +36,7 @@ __all__ = [
 # Each part is imported when it is first used, so that the kernel starts quickly.
 _HOMES = {
     "Automaton": "automata.machine_reader",
+    "Grammar": "grammars.grammar",
     "Lexer": "automata.lexer",
     "Regex": "automata.regex",
     "assemble": "machine.program",

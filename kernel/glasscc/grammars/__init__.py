@@ -1,0 +1,1 @@
+"""Context-free grammars: their sets, their tables and their parsers."""

@@ -1,0 +1,140 @@
+"""Earley's parser, which takes any grammar: follow every rule that could apply, all at once.
+
+Jay Earley, "An efficient context-free parsing algorithm", 1970. Each item remembers how it was
+reached. Its first way always leads back to older items, so following first ways gives a finite tree
+even where the grammar has cycles; an item with a second way is an ambiguity.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from glasscc import limits
+from glasscc.diagnostics import CompileError, Diagnostic
+from glasscc.grammars.rules import Production, Rules
+from glasscc.grammars.trees import Tree, from_leftmost
+
+
+class Item(NamedTuple):
+    production: Production
+    dot: int
+    origin: int
+
+
+class Column:
+    """What is known after some number of tokens."""
+
+    def __init__(self) -> None:
+        # Each item, with the places where the symbol before its dot may have begun.
+        self.splits: dict[Item, list[int]] = {}
+        self.queue: list[Item] = []
+        self.waiting: dict[str, list[Item]] = defaultdict(list)  # by the symbol after the dot
+        self.finished: dict[tuple[str, int], list[Production]] = {}  # by symbol and origin
+
+    def add(self, item: Item, split: int) -> None:
+        if (known := self.splits.get(item)) is None:
+            self.splits[item] = [split]
+            self.queue.append(item)
+        elif len(known) == 1:  # two ways are enough to show an ambiguity
+            known.append(split)
+
+    def advance(self, item: Item, split: int) -> None:
+        self.add(Item(item.production, item.dot + 1, item.origin), split)
+
+
+class Chart:
+    def __init__(self, rules: Rules, tokens: Sequence[str]) -> None:
+        self.rules = rules.useful  # so that a prefix which survives can be completed
+        self.tokens = (*tokens, rules.end) if rules.reads_end_marker else tuple(tokens)
+        self.columns = [Column()]
+        self._work = 0
+        self._predict(self.rules.start, 0)
+        self._close(0)
+        for position, token in enumerate(self.tokens):
+            scanned = self.columns[position].waiting.get(token)
+            if not scanned or token in self.rules.by_head:
+                break
+            self.columns.append(Column())
+            for item in scanned:
+                self.columns[-1].advance(item, position)
+            self._close(position + 1)
+
+    def _predict(self, symbol: str, position: int) -> None:
+        for production in self.rules.by_head.get(symbol, ()):
+            if Item(production, 0, position) not in self.columns[position].splits:
+                self.columns[position].add(Item(production, 0, position), position)
+
+    def _close(self, position: int) -> None:
+        column = self.columns[position]
+        for item in column.queue:  # it grows as we go
+            production, dot, origin = item
+            if dot < len(production.body):
+                symbol = production.body[dot]
+                if symbol not in column.waiting:
+                    self._predict(symbol, position)
+                column.waiting[symbol].append(item)
+                if (symbol, position) in column.finished:  # it has already derived ε here
+                    column.advance(item, position)
+            elif (production.head, origin) in column.finished:
+                column.finished[production.head, origin].append(production)
+            else:
+                column.finished[production.head, origin] = [production]
+                parents = self.columns[origin].waiting.get(production.head, ())
+                for parent in parents:
+                    column.advance(parent, origin)
+                self._work += len(parents)
+        self._spend(len(column.queue))
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > limits.EARLEY_WORK:
+            message = f"parsing this takes more than the limit of {limits.EARLEY_WORK:,} steps"
+            raise CompileError(Diagnostic(message, self.rules.span, help="try a shorter sentence"))
+
+    @property
+    def read(self) -> int:
+        """How many tokens could be read: past those, the input is the start of no sentence."""
+        return len(self.columns) - 1
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.read == len(self.tokens) and (self.rules.start, 0) in self.columns[-1].finished
+
+    @property
+    def expected(self) -> list[str]:
+        """What could have come after the tokens that were read."""
+        last, end = self.columns[-1], self.rules.end
+        may_end = end in last.waiting or (self.rules.start, 0) in last.finished
+        return [t for t in self.rules.terminals if t in last.waiting] + [end] * may_end
+
+    def trees(self) -> list[Tree]:
+        """No tree, the only one, or two of several."""
+        if not self.is_accepted:
+            return []
+        first, second = (list(self._leftmost(turn_off)) for turn_off in (False, True))
+        return [
+            from_leftmost(self.rules, d) for d in ([first] if first == second else [first, second])
+        ]
+
+    def _leftmost(self, turn_off: bool) -> Iterator[Production]:
+        """Take the first way everywhere; or, with `turn_off`, the second way at the first fork."""
+
+        def way(choices: int) -> int:
+            nonlocal turn_off
+            if turn_off and choices > 1:
+                turn_off = False
+                return 1
+            return 0
+
+        pending = [(self.rules.start, 0, len(self.tokens))]
+        while pending:
+            symbol, origin, end = pending.pop()
+            productions = self.columns[end].finished[symbol, origin]
+            yield (production := productions[way(len(productions))])
+            self._spend(1 + len(production.body))
+            for dot in range(len(production.body), 0, -1):
+                splits = self.columns[end].splits[Item(production, dot, origin)]
+                begin = splits[way(len(splits))]
+                if production.body[dot - 1] in self.rules.by_head:
+                    pending.append((production.body[dot - 1], begin, end))
+                end = begin

@@ -1,0 +1,1 @@
+"""Pictures of grammars, their tables and their parsers."""
