@@ -115,7 +115,7 @@ class LLTable(Parser):
         return tuple(t for t in self.columns if t == top or (top, t) in self.entries)
 
     def _is_in_sync(self, stack: list[str], token: str) -> bool:
-        """A nonterminal's synchronising set is its FOLLOW; but popping the last one would end all."""
+        """A nonterminal's synchronising set is its FOLLOW; but the last one is never popped."""
         top = stack[-1]
         if top not in self.rules.by_head:
             return token in self.rules.terminals

@@ -22,7 +22,7 @@ Lookaheads = tuple[int, ...]
 class Flow:
     """Where the lookaheads in one LR(0) state come from, and where they go."""
 
-    # For each item: the terminals that it has in any case, and the kernel items that pass on theirs.
+    # For each item: the terminals it has in any case, and the kernel items that pass on theirs.
     recipes: list[tuple[int, tuple[int, ...]]]
     # For each symbol: the items that become the kernel of the next state, in that kernel's order.
     carried: dict[str, list[int]]

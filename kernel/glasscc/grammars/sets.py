@@ -78,7 +78,8 @@ class Sets:
                     self.nullable.add(production.head)
                     self._emit(Nullable(round_, production))
             if len(self.nullable) == before:
-                return self._emit(Settled(round_, "nullable"))
+                self._emit(Settled(round_, "nullable"))
+                return
 
     def _find_first(self) -> None:
         for round_ in count(1):
@@ -92,7 +93,8 @@ class Sets:
                         )
                         changed = True
             if not changed:
-                return self._emit(Settled(round_, "FIRST"))
+                self._emit(Settled(round_, "FIRST"))
+                return
 
     def _find_follow(self) -> None:
         rules = self.rules
@@ -114,7 +116,8 @@ class Sets:
                         )
                         changed = True
             if not changed:
-                return self._emit(Settled(round_, "FOLLOW"))
+                self._emit(Settled(round_, "FOLLOW"))
+                return
 
     def _after(self, production: Production, owner: int) -> Iterator[tuple[int, set[str]]]:
         yield from self._leading(production.body, owner + 1)

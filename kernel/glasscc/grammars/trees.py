@@ -1,4 +1,4 @@
-"""Parse trees, and the derivations that they stand for. A long list is a deep tree: no recursion."""
+"""Parse trees, and the derivations they stand for. A long list is a deep tree: no recursion."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ class Tree:
 
 
 def from_leftmost(rules: Rules, derivation: Iterable[Production]) -> Tree:
-    """The tree of a complete leftmost derivation. Read backwards, subtrees precede their parents."""
+    """The tree of a complete leftmost derivation. Read backwards, subtrees precede parents."""
     finished: list[Tree] = []
     for production in reversed(list(derivation)):
         children = [finished.pop() if s in rules.by_head else Tree(s) for s in production.body]
