@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, overload
 
 from glasscc.diagnostics import Report
+from glasscc.grammars import transformations
 from glasscc.grammars.earley import Chart
 from glasscc.grammars.ll import LLTable
 from glasscc.grammars.lr import NAMES, LRTable
@@ -86,3 +87,19 @@ class Grammar:
             table = LLTable(self.rules) if method == "ll1" else LRTable(self.rules, method)
             self._tables[method] = table
         return self._tables[method]
+
+    def without_left_recursion(self) -> Grammar:
+        return Grammar(transformations.without_left_recursion(self.rules))
+
+    def left_factored(self) -> Grammar:
+        return Grammar(transformations.left_factored(self.rules))
+
+    def without_useless_symbols(self) -> Grammar:
+        return Grammar(transformations.without_useless_symbols(self.rules))
+
+    def without_epsilon_rules(self) -> Grammar:
+        """If ε is a sentence, one ε-rule stays, for a start that no rule uses."""
+        return Grammar(transformations.without_epsilon_rules(self.rules))
+
+    def without_unit_rules(self) -> Grammar:
+        return Grammar(transformations.without_unit_rules(self.rules))

@@ -54,19 +54,22 @@ class LLTable(Parser):
         self.sets = Sets(self.rules)
         self.states = list(self.rules.by_head)  # its rows
         self.entries: dict[tuple[str, str], list[Entered]] = {}
+        size = 0
         for production in self.rules.productions:
             first = self.sets.first_of(production.body)
             follow = self.sets.follow[production.head] - first if EMPTY in first else set()
-            for terminal in (t for t in self.columns if t in first):
+            self._check_size(size := size + len(first) + len(follow))
+            for terminal in self._in_order(first - {EMPTY}):
                 self._enter(Entered(production, terminal, "FIRST"), emit)
-            for terminal in (t for t in self.columns if t in follow):
+            for terminal in self._in_order(follow):
                 self._enter(Entered(production, terminal, "FOLLOW"), emit)
         self.conflicts = [
-            LLConflict(head, terminal, tuple(self.entries[head, terminal]))
-            for head in self.states
-            for terminal in self.columns
-            if len(self.entries.get((head, terminal), ())) > 1
+            LLConflict(head, terminal, tuple(entries))
+            for (head, terminal), entries in self.entries.items()
+            if len(entries) > 1
         ]
+        row_of = {head: index for index, head in enumerate(self.states)}
+        self.conflicts.sort(key=lambda c: (row_of[c.head], self._column_of[c.terminal]))
 
     def __repr__(self) -> str:
         return f"<LL(1) table with {len(self.conflicts)} conflicts>"

@@ -42,7 +42,7 @@ def flows_of(cores: Sequence[State], sets: Sets, columns: Sequence[str]) -> list
     @cache
     def beyond(item: Item) -> tuple[int, bool]:
         """For A → α • B β: FIRST(β), and whether β can vanish."""
-        first = sets.first_of(item.production.body[item.dot + 1 :])
+        first = sets.first_of(item.production.body, item.dot + 1)
         return sum(bit[terminal] for terminal in first - {EMPTY}), EMPTY in first
 
     def flow(state: State) -> Flow:

@@ -3,6 +3,7 @@
 Aho, Lam, Sethi and Ullman, *Compilers*, algorithms 4.46, 4.56 and 4.59.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -57,10 +58,9 @@ class LRTable(Parser):
         """`emit` hears the automaton being built: LR(1)'s for "lr1", and otherwise LR(0)'s."""
         self.written, self.rules, self.method = rules, rules.useful, method
         self.sets = Sets(self.rules)
-        self._columns = self.columns
         self.states = lr0_states(self.rules, ignore if method == "lr1" else emit)
         if method in ("lalr", "lr1"):
-            flows = flows_of(self.states, self.sets, self._columns)
+            flows = flows_of(self.states, self.sets, self.columns)
             end_bit = 1 << len(self.rules.terminals)
             if method == "lr1":
                 self.states = lr1_states(self.rules, self.states, flows, end_bit, emit)
@@ -68,7 +68,12 @@ class LRTable(Parser):
                 self.states = lalr_states(self.states, flows, end_bit)
         self.rulings: list[Ruling] = []
         self.conflicts: list[LRConflict] = []
+        self._size = 0
         self.actions = [self._row(state) for state in self.states]  # actions[state][terminal]
+        # Precedence may take away every shift that leads to a state. As in Bison, a conflict there
+        # is none, since no input meets it.
+        self.cut_off = self._unreachable() if self.rulings else set()
+        self.conflicts = [c for c in self.conflicts if c.state not in self.cut_off]
 
     def __repr__(self) -> str:
         counts = f"{len(self.states):,} states and {len(self.conflicts):,} conflicts"
@@ -77,12 +82,15 @@ class LRTable(Parser):
     def lookaheads(self, state: State, index: int) -> list[str]:
         """The terminals on which item number `index` reduces, once its dot is at the end."""
         if self.method == "lr0":
-            return list(self._columns)
+            return list(self.columns)
         if self.method == "slr":
             follow = self.sets.follow.get(state.items[index].production.head, {self.rules.end})
-            return [terminal for terminal in self._columns if terminal in follow]
-        bits = state.lookaheads[index]
-        return [terminal for i, terminal in enumerate(self._columns) if bits >> i & 1]
+            return self._in_order(follow)
+        bits, terminals = state.lookaheads[index], []
+        while lowest := bits & -bits:
+            terminals.append(self.columns[lowest.bit_length() - 1])
+            bits ^= lowest
+        return terminals
 
     def items_behind(self, state: int, terminal: str, action: Action) -> list[Item]:
         """The items that put `action` in the table."""
@@ -103,16 +111,19 @@ class LRTable(Parser):
         }
         if Item(rules.goal, len(rules.goal.body) - rules.reads_end_marker) in state.items:
             row[rules.end] = (Action("accept"),)
-        crowded = set()
+        crowded = defaultdict(list)  # the reductions that find their entry taken
         for index, (production, dot) in enumerate(state.items):
             if dot == len(production.body) and production is not rules.goal:
                 reduce = (Action("reduce", production=production),)
-                for terminal in self.lookaheads(state, index):
-                    if terminal in row:
-                        crowded.add(terminal)
-                    row[terminal] = row.get(terminal, ()) + reduce
-        for terminal in sorted(crowded, key=self._columns.index):
-            if actions := self._by_precedence(state.number, terminal, row.pop(terminal)):
+                terminals = self.lookaheads(state, index)
+                self._size += len(terminals)
+                self._check_size(self._size)
+                for terminal in terminals:
+                    if row.setdefault(terminal, reduce) is not reduce:
+                        crowded[terminal].append(reduce[0])
+        for terminal in self._in_order(crowded):
+            rivals = (*row.pop(terminal), *crowded[terminal])
+            if actions := self._by_precedence(state.number, terminal, rivals):
                 row[terminal] = actions
             if len(actions) > 1:
                 self.conflicts.append(LRConflict(state.number, terminal, actions))
@@ -140,6 +151,17 @@ class LRTable(Parser):
                     return tuple(others) if len(others) > 1 else ()
                 left.remove(action if winner == "shift" else left[0])
         return tuple(left)
+
+    def _unreachable(self) -> set[int]:
+        unseen, pending = set(range(1, len(self.states))), [0]
+        while pending:
+            row = self.actions[number := pending.pop()]
+            for symbol, target in self.states[number].goto.items():
+                is_shifted = Action("shift", target) in row.get(symbol, ())
+                if target in unseen and (is_shifted or symbol in self.rules.by_head):
+                    unseen.remove(target)
+                    pending.append(target)
+        return unseen
 
     def parse(self, tokens: Sequence[str], emit: Emit = ignore, recover: bool = False) -> Ending:
         emit(ending := shift_reduce.parse(self, [*tokens, self.rules.end], emit, recover))

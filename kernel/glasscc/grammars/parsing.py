@@ -1,9 +1,12 @@
 """What the table-driven parsers have in common: how a parse ends."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
+from glasscc import limits
+from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.rules import Rules
 from glasscc.grammars.sentences import tokens_of
 from glasscc.tracing import Emit, ignore
@@ -70,6 +73,18 @@ class Parser(ABC):
             raise ValueError(f"the table cannot decide at {place}; `grammar.derives` can")
         return isinstance(ending, Accepted)
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         return (*self.rules.terminals, self.rules.end)
+
+    @cached_property
+    def _column_of(self) -> dict[str, int]:
+        return {terminal: index for index, terminal in enumerate(self.columns)}
+
+    def _in_order(self, terminals: Iterable[str]) -> list[str]:
+        return sorted(terminals, key=self._column_of.__getitem__)
+
+    def _check_size(self, entries: int) -> None:
+        if entries > limits.TABLE_ENTRIES:
+            message = f"the table needs more than the limit of {limits.TABLE_ENTRIES:,} entries"
+            raise CompileError(Diagnostic(message, self.rules.span))

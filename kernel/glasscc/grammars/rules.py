@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -127,8 +127,8 @@ def numbered(productions: Iterable[Production], start: str, end: str) -> tuple[P
     return tuple(replace(production, number=n) for n, production in enumerate(listed, first))
 
 
-def fresh_name(stem: str, taken: Iterable[str]) -> str:
-    name, taken = stem + "'", set(taken)
+def fresh_name(stem: str, taken: Container[str]) -> str:
+    name = stem + "'"
     while name in taken:
         name += "'"
     return name
