@@ -7,6 +7,10 @@ from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.regex import Regex
 from glasscc.diagnostics import Diagnostic, GlassError
 from glasscc.frontend.parse_tree import ParseTree
+from glasscc.grammars.grammar import Grammar
+from glasscc.grammars.ll import LLTable
+from glasscc.grammars.lr import LRTable
+from glasscc.grammars.trees import Tree
 from glasscc.machine.program import AssembledProgram
 from glasscc.program import Program, Translation
 from glasscc_widgets import code_pictures, messages
@@ -58,6 +62,27 @@ def _lexer(lexer: Lexer) -> Picture:
     from glasscc_widgets.automata.lexer_pictures import overview
 
     return overview(lexer)
+
+
+@draw.register
+def _grammar(grammar: Grammar) -> Picture:
+    from glasscc_widgets.grammars.summary import overview
+
+    return overview(grammar)
+
+
+@draw.register
+def _table(table: LLTable | LRTable) -> Picture:
+    from glasscc_widgets.grammars.methods import pictures
+
+    return pictures(Grammar(table.written), table.method)[-1]
+
+
+@draw.register
+def _tree(tree: Tree) -> Picture:
+    from glasscc_widgets.grammars.membership import plain_tree
+
+    return plain_tree(tree)
 
 
 draw.register(ParseTree, code_pictures.parse_tree)

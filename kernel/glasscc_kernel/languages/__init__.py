@@ -1,9 +1,17 @@
 """The registry of cell languages. To add one, write its module and list it here."""
 
-from glasscc_kernel.languages import automaton, c, lexer, mips, py, regex
+from glasscc_kernel.languages import automaton, c, grammar, lexer, mips, py, regex
 
 LANGUAGES = {
     language.name: language
-    for language in (c.C, mips.MIPS, regex.REGEX, automaton.AUTOMATON, lexer.LEXER, py.PYTHON)
+    for language in (
+        c.C,
+        mips.MIPS,
+        regex.REGEX,
+        automaton.AUTOMATON,
+        lexer.LEXER,
+        grammar.GRAMMAR,
+        py.PYTHON,
+    )
 }
 PLAIN = c.C  # the language of a cell that has no magic
