@@ -18,6 +18,7 @@ ELIMINATED_STATES = 1_000
 ELIMINATED_TEXT = 20_000  # characters, on all the edges at one moment of a state elimination
 LR_STATES = 20_000
 LR_ITEMS = 3_000_000  # in all the states together
+PARSER_MOVES = 200_000  # of a table-driven parse that is drawn
 EARLEY_WORK = 3_000_000  # items added or advanced
 AMBIGUITY_STEPS = 10_000  # pairs of parsers tried, in the search for two trees at one conflict
 APPROACH_STEPS = 200_000  # in the search for an input that precedence lets through to a conflict
