@@ -1,0 +1,1 @@
+"""The stages by which `reader` turns a grammar's text into productions."""
