@@ -26,8 +26,8 @@ from glasscc_widgets.figure import (
 )
 from glasscc_widgets.grammars.lr_wording import Wording
 
-PAGE = 940
-LINE, HEADER, PADDING, GAP = 18, 20, 8, 10
+PAGE = 960
+LINE, HEADER, PADDING, GAP = 19, 22, 8, 10
 BEND = 34  # room for arrows to turn in, between the stubs and the next column
 LONGEST_LOOKAHEADS = 36
 
@@ -58,24 +58,28 @@ class StateCard:
         outline = Box(
             Point(middle, top + self.height / 2), self.width, self.height, 5, "line", False
         )
-        name = Text(Point(left + PADDING, top + 11), self.label, "blue", 13, True, is_bold=True)
-        at = Point(left + self.width - PADDING - text_width(self.remark, DETAIL_SIZE), top + 11)
+        name = Text(Point(left + PADDING, top + 12), self.label, "blue", 13, True, is_bold=True)
+        at = Point(left + self.width - PADDING - text_width(self.remark, DETAIL_SIZE), top + 12)
         remark = Text(at, self.remark, "red" if has_conflict else "quiet", DETAIL_SIZE, True)
-        yield Part((outline, name, *[remark] * bool(self.remark)), key)
+        heading = self._band(Point(middle, top + 12))
+        yield Part((heading, outline, name, *[remark] * bool(self.remark)), key)
         if added := len(state.items) - state.kernel_size:
             centre = Point(middle, top + self.line(state.kernel_size) + (added - 1) * LINE / 2)
             shade = Box(centre, self.width - 6, added * LINE + 2, 3, "quiet", thickness=0)
             yield Part((shade,), f"{key} closure")
         for index, item in enumerate(state.items):
             y, whole = top + self.line(index), self._lookaheads[index]
-            # This box has no ink of its own: it is there to be lit.
-            band = Box(Point(middle, y), self.width - 8, LINE - 2, 3, "line", False, thickness=0)
+            band = self._band(Point(middle, y))
             texts = [Text(Point(left + PADDING, y), self._items[index], is_flush_left=True)]
             if tail := self._tail(whole).lstrip():
                 at = Point(left + PADDING + self._tab + text_width(" "), y)
                 texts.append(Text(at, tail, "purple", is_flush_left=True))
             tooltip = whole * (len(whole) > LONGEST_LOOKAHEADS)
             yield Part((band, *texts), words.item_key(state.number, item), tooltip)
+
+    def _band(self, centre: Point) -> Box:
+        """A box with no ink of its own: it is there to be lit."""
+        return Box(centre, self.width - 7, LINE - 1, 3, "line", is_filled=False, thickness=0)
 
     @staticmethod
     def _tail(lookaheads: str) -> str:
@@ -190,7 +194,7 @@ class AutomatonLayout:
         for column in band:
             heights = [self.cards[state].height for state in column.states]
             wishes = [
-                (room - height) / 2 if column is band[0] else self._port(state) - 11 - top
+                (room - height) / 2 if column is band[0] else self._port(state) - 12 - top
                 for state, height in zip(column.states, heights, strict=True)
             ]
             for state, y in zip(column.states, _spread(wishes, heights, room), strict=True):
@@ -205,13 +209,16 @@ class AutomatonLayout:
     def _arrows(self, state: int, column: Column) -> Iterator[Part]:
         words, card, corner = self.words, self.cards[state], self.corners[state]
         edge = corner.x + column.card_width
+        has_stubs = any(len(words.states[s].goto) > len(self._children(s)) for s in column.states)
         for symbol, target in card.state.goto.items():
             y, key = corner.y + card.port(symbol), words.goto_key(state, symbol)
             start, name = Point(corner.x + card.width, y), words.label(target)
             tooltip = f"goto({card.label}, {symbol}) = {name}"
             if words.arrivals[target] == (state, symbol) and target not in self._entries:
-                tip = Point(self.corners[target].x, self.corners[target].y + 11)
-                line = arrow([start, Point(tip.x - BEND, y), tip])
+                tip = Point(self.corners[target].x, self.corners[target].y + 12)
+                line = arrow(
+                    [start, Point(tip.x - BEND if has_stubs else edge + column.shaft, y), tip]
+                )
                 yield Part((*line, self._over(symbol, edge, y)), key, tooltip)
             else:
                 line = arrow([start, Point(edge + column.shaft, y)])
@@ -219,7 +226,7 @@ class AutomatonLayout:
                 yield Part((*line, self._over(symbol, edge, y), end), key, tooltip)
         if state in self._entries:
             source, symbol = words.arrivals[state]
-            start, name = Point(corner.x - _shaft(symbol), corner.y + 11), words.label(source)
+            start, name = Point(corner.x - _shaft(symbol), corner.y + 12), words.label(source)
             origin = Text(Point(start.x - 3 - text_width(name) / 2, start.y), name, "blue")
             line = arrow([start, Point(corner.x, start.y)])
             shapes = (*line, self._over(symbol, *start), origin)

@@ -21,7 +21,7 @@ from glasscc_widgets.grammars.lr_moves import Entry
 from glasscc_widgets.grammars.lr_wording import Wording
 
 LEVEL, SIBLING_GAP, HALF_NODE = 42, 10, 12
-STRIP, LABELS, CELL = 520, 52, 30  # the widths of the strip, of its labels, and of a short cell
+STRIP, LABELS, CELL = 460, 52, 30  # the widths of the strip, of its labels, and of a short cell
 
 
 def node_key(entry: Entry) -> str:
@@ -86,9 +86,7 @@ class Strip:
     def figure(self) -> Figure:
         rows = (("state", 14), ("symbol", 38), ("input", 82))
         labels = [Text(Point(0, y), label, "quiet", DETAIL_SIZE, True) for label, y in rows]
-        return Figure(
-            max(self._right, STRIP) + MARGIN, 102, (Part((*labels,)), *self._parts.values())
-        )
+        return Figure(self._right + MARGIN, 102, (Part((*labels,)), *self._parts.values()))
 
     def stack(self, top: Entry) -> list[str]:
         """The keys of as many cells as fit, from left to right."""
@@ -107,7 +105,9 @@ class Strip:
             colour: Colour = "blue" if symbol in self.words.rules.by_head else "green"
             box = Box(Point(x, 28), width, 48, 4, "line", is_filled=False)
             texts = Text(Point(x, 14), state, "quiet"), Text(Point(x, 38), symbol, colour, 14)
-            keys.append(self._kept(f"cell {left} {state} {symbol}", Part((box, *texts)), x + width))
+            keys.append(
+                self._kept(f"cell {left} {state} {symbol}", Part((box, *texts)), left + width)
+            )
             left += width + 3
         return keys
 
@@ -128,7 +128,7 @@ class Strip:
             centre = Point(left + (CELL if is_full else width) / 2, 82)
             box = Box(centre, width, 26, 13, "green")
             shapes = (Text(centre, "…"),) if is_full else (box, Text(centre, text, "green", 14))
-            self._kept(f"token {first} {stop}", Part(shapes), left + CELL)
+            self._kept(f"token {first} {stop}", Part(shapes), left + (CELL if is_full else width))
             if is_full:
                 break
             left, stop = left + width + 3, stop + 1

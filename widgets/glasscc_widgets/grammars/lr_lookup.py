@@ -14,7 +14,7 @@ from glasscc_widgets.tables import text_table
 
 MOST_ROWS = 400  # in each list of a neighbourhood
 LONGEST_CELL = 600  # characters
-ROOM = 600_000  # characters of the table, which is on the page and again in its text twin
+ROOM = 900_000  # characters of the table, which is on the page and again in its text twin
 
 
 def table(words: Wording) -> Picture:
@@ -23,7 +23,7 @@ def table(words: Wording) -> Picture:
     for state in words.order:
         rows.append(_row(words, state))
         used += sum(map(len, _texts(rows[-1]))) + 80
-        if used > 1.5 * ROOM:
+        if used > ROOM:
             break
     headings = ["state", "kernel", "ACTION", "GOTO"]
     while True:
@@ -35,7 +35,7 @@ def table(words: Wording) -> Picture:
             text=f"{title}\n{' | '.join(headings)}\n{text}",
             caption=f"{lr_table.legend(words)} Filter by a state, a symbol or `conflict`.",
             notes=[
-                "This automaton is too large to draw. `--state N` shows one state in full.",
+                "The automaton is too large to draw. `--state N` shows any one state in full.",
                 *cut_short(len(rows), len(words.states), "states"),
                 *words.notes,
                 *words.naming_notes,
@@ -58,17 +58,17 @@ def _row(words: Wording, state: State) -> Row:
         if entry.startswith("!"):
             disputes.append(Piece(f"conflict on {terminal}: {entry}\n", colour="red"))
         elif entry.startswith("s"):
-            shifts.append(f"{terminal} {entry}")
+            shifts.append(f"{terminal}:{entry}")
         else:
             others.setdefault(entry, []).append(terminal)
-    lines = [", ".join(shifts), *(f"{e} on {' '.join(on)}" for e, on in others.items())]
-    gotos = [f"{s} {words.names[to]}" for s, to in state.goto.items() if s in words.rules.by_head]
+    lines = ["  ".join(shifts), *(f"{e} on {' '.join(on)}" for e, on in others.items())]
+    gotos = [f"{s}:{words.names[to]}" for s, to in state.goto.items() if s in words.rules.by_head]
     kernel = [
         str(item) + f"  ({item.production.number})" * (item.next_symbol is None)
         for item in state.items[: state.kernel_size]
     ]
     actions = "\n".join(filter(None, lines))
-    return Row([words.label(number), "\n".join(kernel), [*disputes, actions], ", ".join(gotos)])
+    return Row([words.label(number), "\n".join(kernel), [*disputes, actions], "  ".join(gotos)])
 
 
 def _texts(row: Row) -> list[str]:
@@ -117,6 +117,8 @@ def neighbourhood(words: Wording, number: int) -> Picture:
 
 def _lookaheads(words: Wording, state: State, index: int) -> Piece:
     terminals = " ".join(words.table.lookaheads(state, index))
+    if index and len(terminals) > 30 and state.lookaheads[index] == state.lookaheads[index - 1]:
+        return Piece("as above", colour="quiet")
     return Piece(shortened(terminals, LONGEST_CELL), colour="purple")
 
 

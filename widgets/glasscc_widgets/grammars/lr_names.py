@@ -1,14 +1,14 @@
 """What LR states are called in pictures.
 
-A state goes by its number in `table.states`. The exception is a small LALR automaton, whose states
-are named as in the Dragon book, after the LR(1) states that they merge: 3 and 6 make 36.
+A state goes by its number in `table.states`. The exception is an LALR automaton with few mergers,
+whose states are named as in the Dragon book, after their LR(1) states: 3 and 6 make 36.
 """
 
 from glasscc.diagnostics import CompileError
 from glasscc.grammars.grammar import Grammar
 
-MOST_MERGED_STATES = 60  # of LR(1); past this nobody merges by hand, and plain numbers are shorter
-MOST_MEMBERS = 4
+MOST_MERGED_STATES = 60  # of LR(1)
+MOST_NAMED_MERGERS = 4  # states saved; with more, a table of long names is hard to read
 
 
 def merged_groups(grammar: Grammar) -> list[list[int]] | None:
@@ -28,7 +28,7 @@ def merged_groups(grammar: Grammar) -> list[list[int]] | None:
 def naming_groups(grammar: Grammar, method: str) -> list[list[int]] | None:
     """The `merged_groups`, if this method's states are named after them."""
     groups = merged_groups(grammar) if method == "lalr" else None
-    return groups if groups and max(map(len, groups)) <= MOST_MEMBERS else None
+    return groups if groups and sum(map(len, groups)) - len(groups) <= MOST_NAMED_MERGERS else None
 
 
 def state_names(grammar: Grammar, method: str) -> list[str]:

@@ -53,12 +53,16 @@ def scene(words: Wording) -> Scene:
         for row, state in zip(rows, words.order, strict=True):
             row.append(Piece(str(state.number), colour="quiet"))
     texts = [headings, *([piece.text for piece in row] for row in rows)]
-    colours: dict[str, Colour] = dict.fromkeys(heads, "blue") | dict.fromkeys(terminals, "green")
-    coloured = [Piece(heading, colour=colours.get(heading, "quiet")) for heading in headings]
+    coloured = [
+        Piece(headings[0], colour="quiet"),
+        *(Piece(terminal, colour="green") for terminal in terminals),
+        *(Piece(head, colour="blue") for head in heads),
+        *(Piece(rest, colour="quiet") for rest in headings[1 + len(terminals) + len(heads) :]),
+    ]
     grid = Table(coloured, [Row(row) for row in rows], is_grid=True)
 
     widths = (max(3, *map(columns, column)) for column in zip(*texts, strict=True))
-    room = PAGE - 50 - sum(width * CHARACTER + CELL_PADDING for width in widths)
+    room = PAGE - 40 - sum(width * CHARACTER + CELL_PADDING for width in widths)
     troubled = {conflict.state for conflict in words.table.conflicts}
     cards = [StateCard(words, s, "! conflict" * (s.number in troubled)) for s in words.order]
     is_beside = room >= max(NARROWEST_CARDS, *(card.width for card in cards))

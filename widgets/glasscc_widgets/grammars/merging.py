@@ -27,16 +27,24 @@ def scene(lalr: Wording, groups: Sequence[Sequence[int]]) -> Scene:
         list(_steps(lr1, lalr, merged)),
         text="\n".join([title, *lines, lalr.listing(lalr.order)]),
         caption="A state's core is its items without their lookaheads.",
-        notes=lalr.notes,
+        notes=[*lalr.notes, *lalr.naming_notes],
     )
 
 
 def _sums(lr1: Wording, lalr: Wording, merged: dict[int, Sequence[int]]) -> Figure:
     """Each merger as a sum of cards: I3 + I6 → I36."""
     sums = [
-        [*(StateCard(lr1, lr1.states[m]) for m in members), StateCard(lalr, lalr.states[number])]
+        [
+            *(StateCard(lr1, lr1.states[m], "LR(1)") for m in members),
+            StateCard(lalr, lalr.states[number], "LALR"),
+        ]
         for number, members in merged.items()
     ]
+    for place in (slice(-1), slice(-1, None)):  # so that the signs line up
+        alike = [card for cards in sums for card in cards[place]]
+        widest = max(card.width for card in alike)
+        for card in alike:
+            card.width = widest
     sizes = [
         (sum(card.width for card in cards) + PLUS * (len(cards) - 2) + ARROW, cards[0].height)
         for cards in sums
@@ -62,9 +70,12 @@ def _steps(lr1: Wording, lalr: Wording, merged: dict[int, Sequence[int]]) -> Ite
         yield Step("No two LR(1) states have the same core, so LALR(1) has nothing to merge.")
         return
     alone = [state.number for state in lalr.order if state.number not in merged]
+    kept = [
+        _renamed(lr1.label(s.number), lalr.label(s.core)) for s in lr1.states if s.core in alone
+    ]
     yield Step(
         f"LR(1) has {len(lr1.states)} states but only {len(lalr.states)} different cores. A state "
-        f"that shares its core with no other stays as it is: {listed([*map(lalr.label, alone)])}.",
+        f"that shares its core with no other stays as it is: {listed(kept)}.",
         lit=[lalr.state_key(number) for number in alone],
     )
     present = set(alone)
@@ -80,7 +91,7 @@ def _steps(lr1: Wording, lalr: Wording, merged: dict[int, Sequence[int]]) -> Ite
         items = [lalr.item_key(number, item) for item in state.items]
         yield Step(
             f"{listed([lr1.label(member) for member in members])} differ only in lookaheads, so "
-            f"they become {lalr.label(number)}, where each item has all that it had in any of "
+            f"they become LALR's {lalr.label(number)}, where each item has all that it had in any of "
             f"them: {code(lalr.item(number, state.items[0]))}. "
             + _consequence(lr1, lalr, number, members),
             show=[key, f"{key} closure", *items, *arrows],
@@ -96,6 +107,10 @@ def _steps(lr1: Wording, lalr: Wording, merged: dict[int, Sequence[int]]) -> Ite
     )
 
 
+def _renamed(old: str, new: str) -> str:
+    return old if old == new else f"{old} (now {new})"
+
+
 def _made_by_merging(lr1: Wording, lalr: Wording, number: int, members: Sequence[int]) -> list[str]:
     """The terminals on which the merged state has a conflict, though none of its members had."""
     old = {conflict.terminal for conflict in lr1.table.conflicts if conflict.state in members}
@@ -105,7 +120,7 @@ def _made_by_merging(lr1: Wording, lalr: Wording, number: int, members: Sequence
 def _consequence(lr1: Wording, lalr: Wording, number: int, members: Sequence[int]) -> str:
     if terminals := _made_by_merging(lr1, lalr, number, members):
         choices = listed([*map(lalr.spelt_out, lalr.table.actions[number][terminals[0]])], "or")
-        others = f" So it is on {codes(terminals[1:])}." if terminals[1:] else ""
+        others = f" It makes one on {codes(terminals[1:])} too." if terminals[1:] else ""
         return f"That makes a conflict: on {code(terminals[0])} it could {choices}.{others}"
     if old := [c.terminal for c in lalr.table.conflicts if c.state == number]:
         return f"LR(1) already had a conflict here on {codes(old)}."

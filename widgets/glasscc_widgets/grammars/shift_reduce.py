@@ -92,8 +92,12 @@ class Story:
         return Scene(
             title,
             [
-                [Panel("Stack and input", strip.figure()), Panel("The state on top", items)],
-                [*trees, Panel("Moves", trace)],
+                [
+                    Panel("Stack and input", strip.figure()),
+                    Panel("The state on top", items),
+                    *trees,
+                ],
+                [Panel("Moves", trace)],
             ],
             steps,
             text="\n".join([title, text_table([headings, *rows]), steps[-1].sentence]),
@@ -216,7 +220,8 @@ class Story:
             token not in self.words.table.written.terminals
             and error.position < len(self.tokens) - 1
         ):
-            found += ", which is not a terminal of this grammar"
+            is_marker = token == self.words.rules.end
+            found += " before the end" if is_marker else ", which is not a terminal of this grammar"
         wanted = [code(terminal) for terminal in error.expected]
         expected = " or ".join(filter(None, [", ".join(wanted[:-1]), *wanted[-1:]]))
         if len(wanted) > 60:
@@ -259,7 +264,7 @@ class Story:
             case Unwound(count):
                 uncovered = words.names[move.stack.top(count + 1)[0].state]
                 return (
-                    f"To recover from {code(token)}, pop {counted(count, 'state')}: state "
+                    f"To recover, pop {counted(count, 'state')}: state "
                     f"{uncovered} is the nearest that can shift `error`."
                 )
             case Skipped():
