@@ -26,6 +26,7 @@ PUNCTUATION = {
 WIDTH = 80
 
 PROGRAM = Template("""\
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +46,10 @@ $functions
 static const char *input;
 static enum token *token_at;  /* the token that starts at each place in it */
 static size_t start, finish;  /* where the lookahead is */
-static const char blanks[] = " \\t\\r\\n\\f\\v";
+
+static int ends_word(size_t at) {
+    return input[at] == 0 || isspace((unsigned char)input[at]);
+}
 
 /* Blanks are optional: take the longest token after which the rest of the
    word can still be split. Going backwards, we already know that. */
@@ -57,8 +61,7 @@ static void split(void) {
             size_t size = strlen(spelling[token]);
             if (size <= longest || strncmp(input + at, spelling[token], size))
                 continue;
-            int ends_word = strchr(blanks, input[at + size]) != NULL;
-            if (ends_word || token_at[at + size] != UNKNOWN) {
+            if (ends_word(at + size) || token_at[at + size] != UNKNOWN) {
                 token_at[at] = (enum token)token;
                 longest = size;
             }
@@ -67,16 +70,20 @@ static void split(void) {
 }
 
 static size_t after_blanks(size_t at) {
-    return at + strspn(input + at, blanks);
+    while (isspace((unsigned char)input[at]))
+        at++;
+    return at;
 }
 
 static void advance(void) {
     start = finish = after_blanks(finish);
     lookahead = input[start] ? token_at[start] : END;
-    if (lookahead == UNKNOWN)
-        finish += strcspn(input + start, blanks);
-    else if (input[start])
+    if (lookahead == UNKNOWN) {
+        while (!ends_word(finish))
+            finish++;
+    } else if (input[start]) {
         finish += strlen(spelling[lookahead]);
+    }
     if (lookahead == END && input[after_blanks(finish)])
         lookahead = UNKNOWN;  /* the end marker may be typed, but only last */
 }

@@ -49,7 +49,7 @@ def ll1(grammar: Grammar, at: int | None = None) -> Picture:
         steps = list(_steps(table, [event for event in events if isinstance(event, Entered)]))
         caption = "Which production to use, for each nonterminal and each next token."
         caption += f" {CONFLICT} marks a conflict." * bool(table.conflicts)
-        shelves = [[_productions(table), _sets(table)], [grid(table)]]
+        shelves = [[_productions(table), _sets(table)], [grid(table, with_reasons=True)]]
         with suppress(TooBig):
             return play(Scene(TITLE, shelves, steps, text(filled), caption, notes), at)
     headings = ("entry", "productions", "")
@@ -73,7 +73,7 @@ def code(grammar: Grammar) -> Picture:
         tag("div", tag("div", heading, listing), class_="gc-listings"),
         program,
         title="Recursive-descent parser",
-        caption='A function for each row of the table. Paste it into a C cell, and call `parse("…")`.',
+        caption='A function for each nonterminal. Paste it into a C cell, and call `parse("…")`.',
         notes=notes,
         styles=["automata.css"],
         scripts=["copy.js"],
@@ -96,8 +96,8 @@ def is_spelt_out(table: LLTable) -> bool:
     return sum(max(width, 3) + 3 for width in widths.values()) <= WIDEST
 
 
-def grid(table: LLTable) -> Panel:
-    """The finished table. Pointing at an entry lights its rule and the member that put it there."""
+def grid(table: LLTable, with_reasons: bool = False) -> Panel:
+    """`with_reasons`, pointing at an entry lights its rule and the member that put it there."""
     is_spelt = is_spelt_out(table)
 
     def entry(made: Entered) -> Piece:
@@ -108,23 +108,23 @@ def grid(table: LLTable) -> Panel:
             why if made.reason == "FIRST" else f"FOLLOW({production.head}), and the body can vanish"
         )
         tooltip = f"{_numbered(production)}: {made.terminal} is in {why}"
-        reasons = [rule_key(production), *_reasons(made)]
+        reasons = [rule_key(production), *_reasons(made)] if with_reasons else []
         return Piece(text, entry_key(production, made.terminal), "text", tooltip, reasons)
 
     def cell(head: str, terminal: str) -> Phrase:
         lines = [entry(made) for made in table.entries.get((head, terminal), ())]
         if len(lines) > 1:
             mark = f"{CONFLICT} conflict" if is_spelt else CONFLICT
-            lines.append(Piece(mark, key("conflict", head, terminal), "red"))
+            lines.insert(0, Piece(mark, key("conflict", head, terminal), "red"))
         return top_down.between("\n" if is_spelt else " ", lines)
 
-    headings = ["M", *(Piece(t, key("column", t), "green") for t in table.columns)]
+    headings = [Piece("M"), *(Piece(t, key("column", t), "green") for t in table.columns)]
     rows = [
         Row([Piece(head, key("row", head), "blue"), *(cell(head, t) for t in table.columns)])
         for head in table.states
     ]
     is_long = len(rows) > top_down.LONG_TABLE
-    title = "Table" if is_spelt else "Table, with each production given by its number"
+    title = "LL(1) table" if is_spelt else "LL(1) table, with each production given by its number"
     return Panel(title, Table(headings, rows, is_searchable=is_long, is_grid=True))
 
 
@@ -136,10 +136,10 @@ def _productions(table: LLTable) -> Panel:
             Piece(m, key("begins", production.number, m), top_down.colour_of(rules, m))
             for m in in_order(table.sets.first_of(production.body))
         ]
-        cells = [*top_down.rule_cells(rules, production), top_down.braced_pieces(first)]
+        cells = [top_down.rule_cell(rules, production), top_down.braced_pieces(first)]
         return Row(cells, rule_key(production))
 
-    headings = ["", "production", "FIRST of its body"]
+    headings = ["production", "FIRST of its body"]
     return Panel("Productions", Table(headings, [row(p) for p in rules.productions]))
 
 
@@ -182,7 +182,8 @@ def _steps(table: LLTable, entries: Sequence[Entered]) -> Iterator[Step]:
     for group in groups:
         yield _entered(table, group)
     marks = [key("conflict", conflict.head, conflict.terminal) for conflict in table.conflicts]
-    yield Step(_verdict(table), lit=marks)
+    rivals = [entry_key(e.production, e.terminal) for c in table.conflicts for e in c.entries]
+    yield Step(_verdict(table), lit=marks, near=rivals)
 
 
 def _entered(table: LLTable, group: Sequence[Entered]) -> Step:
@@ -206,7 +207,7 @@ def _entered(table: LLTable, group: Sequence[Entered]) -> Step:
             f" But {cell_name(head, clashes[0])} already holds {rule(holders[clashes[0]])}: "
             "a conflict."
         )
-        sentence += f" So it is in {counted(len(clashes) - 1, 'more column')}." * (len(clashes) > 1)
+        sentence += f" In all, {len(clashes)} of them clash." * (len(clashes) > 1)
     new = [entry_key(production, terminal) for terminal in terminals]
     marks = [t for t in clashes if table.entries[head, t][1].production is production]
     return Step(

@@ -21,14 +21,15 @@ from glasscc_widgets.grammars.top_down import key, rule, set_name
 from glasscc_widgets.picture import Picture
 from glasscc_widgets.player import play
 from glasscc_widgets.scene import Panel, Phrase, Piece, Row, Scene, Step, Table, pieces_of
-from glasscc_widgets.tables import text_table
+from glasscc_widgets.tables import columns, text_table
 
 TITLE = "Predictive parse"
 HEADINGS = ("", "stack", "input", "action")
 WINDOW = 250  # moves in one picture
 LONGEST = 28  # characters of the stack, or of the input, in one row
 MOST_SYMBOLS = LONGEST // 2 + 1  # more than can fit in those
-MOST_ERRORS = 20  # listed beneath a parse that is too long to show whole
+MOST_EXPECTED = 50  # tokens named in an error
+MOST_ERRORS = 20  # listed beneath a parse that recovers
 
 
 @dataclass(eq=False)
@@ -76,13 +77,13 @@ def parse(
             f"These are moves {first + 1:,} to {shown.stop:,} of {count:,}, without the tree. "
             "`--at` takes the number of any move."
         )
-        notes += run.error_list()
     elif run.node_count > MOST_NODES:
         notes.append(f"The tree is not drawn, since it has more than {MOST_NODES} nodes.")
     else:
         shelves[0].append(Panel("Tree", tree_layout.draw_tree(run.shape(run.root))))
     if ll1.is_spelt_out(run.table) and len(run.table.states) <= top_down.LONG_TABLE:
         shelves.append([ll1.grid(run.table)])
+    notes += run.error_list()
     if at is not None and at != wanted:
         notes.append(f"There is no step {at:,}, so this is step {wanted:,} of {count:,}.")
 
@@ -103,6 +104,7 @@ class _Run:
     def __init__(self, table: LLTable, tokens: Sequence[str], recover: bool) -> None:
         self.table, self.rules, self.recovers = table, table.rules, recover
         self.tokens = [*tokens, table.rules.end]
+        self.input_width = min(columns(" ".join(self.tokens)), LONGEST + 2)
         self.node_count = 0
         self.root = self._node(self.rules.start)
         self.moves = list(self._replayed(self._events(tokens)))
@@ -154,9 +156,11 @@ class _Run:
         top, *below = _fitted([node.symbol for node in move.stack])
         token, *later = _fitted(self.tokens[move.position : move.position + MOST_SYMBOLS])
         own, colour = key("deciders", number), top_down.colour_of(self.rules, move.stack[0].symbol)
+        # The input is set flush right, so that each token stays where it is.
+        margin = " " * (self.input_width - columns(" ".join([token, *later])))
         return [
             [Piece(top, own, colour), *(f" {symbol}" for symbol in below)],
-            [Piece(token, own, "green"), *(f" {symbol}" for symbol in later)],
+            [margin, Piece(token, own, "green"), *(f" {symbol}" for symbol in later)],
         ]
 
     def told(self, number: int) -> tuple[Piece, Step]:
@@ -164,13 +168,17 @@ class _Run:
         move = self.moves[number]
         top, token = move.stack[0], self.tokens[move.position]
         action, sentence = self._worded(move, is_last=number == len(self.moves) - 1)
-        entries = self.table.entries.get((top.symbol, token), ())
-        near = [key("deciders", number), *(ll1.entry_key(e.production, token) for e in entries)]
+        looked_at = move.event.expected if isinstance(move.event, Stuck) else [token]
+        entries = (e for t in looked_at for e in self.table.entries.get((top.symbol, t), ()))
+        near = [
+            key("deciders", number),
+            *(ll1.entry_key(e.production, e.terminal) for e in entries),
+        ]
         if top.symbol in self.rules.by_head:
             near += [key("row", top.symbol), key("column", token)]
         grows = isinstance(move.event, Expanded | Popped)
         new = [key("move", number), *(child.key for child in top.children if grows)]
-        if grows:
+        if grows or isinstance(move.event, Skipped):
             return action, Step(sentence, show=new, lit=new, near=[*near, top.key])
         return action, Step(sentence, show=new, lit=[*new, top.key], near=near)
 
@@ -219,6 +227,8 @@ class _Run:
         else:
             why = f"{quoted(top)} is on top, and does not match {quoted(token)}"
         names = [quoted(terminal) for terminal in error.expected]
+        if len(names) > MOST_EXPECTED:
+            names[MOST_EXPECTED - 1 :] = [f"{len(names) - MOST_EXPECTED + 1:,} more"]
         expected = " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
         hope = f"The parser expected {expected}." if names else "The grammar has no sentences."
         return f"Syntax error at {place}: {why}. {hope}"

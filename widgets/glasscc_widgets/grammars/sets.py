@@ -82,7 +82,7 @@ class _Story:
 
     def panels(self) -> list[Panel]:
         rules = self.rules
-        listing = [Row(top_down.rule_cells(rules, p), rule_key(p)) for p in rules.productions]
+        listing = [Row([top_down.rule_cell(rules, p)], rule_key(p)) for p in rules.productions]
         rows = [
             Row(
                 [

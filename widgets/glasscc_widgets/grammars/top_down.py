@@ -37,14 +37,15 @@ def between(separator: str | Piece, pieces: Iterable[Piece]) -> list[str | Piece
     return [part for piece in pieces for part in (separator, piece)][1:]
 
 
-def rule_cells(rules: Rules, production: Production) -> list[Phrase]:
+def rule_cell(rules: Rules, production: Production) -> Phrase:
     """Its number, and the production with a key on each symbol of the body."""
     body = (
         Piece(symbol, place_key(production, position), colour_of(rules, symbol))
         for position, symbol in enumerate(production.body or [EMPTY])
     )
+    number = f"({production.number})".rjust(len(f"({rules.productions[-1].number})"))
     head = Piece(production.head, colour="blue")
-    return [Piece(f"({production.number})", colour="quiet"), [head, " → ", *between(" ", body)]]
+    return [Piece(f"{number}  ", colour="quiet"), head, " → ", *between(" ", body)]
 
 
 def rule(production: Production) -> str:
