@@ -85,7 +85,9 @@ class LLTable(Parser):
     def _parse(self, tokens: list[str], emit: Emit, recover: bool) -> Ending:
         stack, position, last = [self.rules.end, self.rules.start], 0, len(tokens) - 1
         is_recovering = False  # from an error until the next match, further errors are its echoes
+        steps = 0
         while True:
+            self.check_steps(steps := steps + 1)
             top, token = stack[-1], tokens[position]
             entries = self.entries.get((top, token), [])
             if top == self.rules.end and position == last:

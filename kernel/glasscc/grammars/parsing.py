@@ -35,7 +35,10 @@ class Undecided:
 
 @dataclass(frozen=True)
 class Endless:
-    """Precedence has made the parser reduce for ever without reading."""
+    """The parser would reduce for ever without reading.
+
+    Precedence can cause this; so can left recursion behind ε, in an LR(0) or SLR table.
+    """
 
     position: int
 
@@ -83,6 +86,12 @@ class Parser(ABC):
 
     def _in_order(self, terminals: Iterable[str]) -> list[str]:
         return sorted(terminals, key=self._column_of.__getitem__)
+
+    def check_steps(self, steps: int) -> None:
+        """Even a short sentence can have a vast tree, where ε-rules double and double again."""
+        if steps > limits.PARSE_STEPS:
+            message = f"parsing this takes more than the limit of {limits.PARSE_STEPS:,} steps"
+            raise CompileError(Diagnostic(message, self.rules.span))
 
     def _check_size(self, entries: int) -> None:
         if entries > limits.TABLE_ENTRIES:

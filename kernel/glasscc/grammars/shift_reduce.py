@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from glasscc.grammars.lr import Action, LRTable
 
 QUIET_SHIFTS = 3  # yacc reports no new error until it has shifted this many tokens
-MOST_REDUCTIONS = 100_000  # in a row, beyond one for each rule and each symbol on the stack
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,10 @@ class Unwound:
 
 def parse(table: LRTable, tokens: list[str], emit: Emit, recover: bool) -> Ending:
     stack, position, since_error = [0], 0, QUIET_SHIFTS
-    patience = MOST_REDUCTIONS
+    gotos: dict[tuple[int, int], int] = {}
+    steps = 0
     while True:
+        table.check_steps(steps := steps + 1)
         row, token = table.actions[stack[-1]], tokens[position]
         is_stray_marker = token == table.rules.end and position < len(tokens) - 1
         actions = () if is_stray_marker else row.get(token, ())
@@ -55,17 +56,18 @@ def parse(table: LRTable, tokens: list[str], emit: Emit, recover: bool) -> Endin
                 stack.append(target)
                 emit(Shifted(token, target))
                 position, since_error = position + 1, since_error + 1
-                patience = MOST_REDUCTIONS + len(stack) * len(table.rules.productions)
+                gotos.clear()
             case (("reduce", _, Production() as production),):
                 del stack[len(stack) - len(production.body) :]
                 stack.append(table.states[stack[-1]].goto[production.head])
                 emit(Reduced(production, stack[-1]))
-                if (patience := patience - 1) < 0:
+                if _has_come_round(stack, gotos):
                     return Endless(position)
             case ():
                 error = Stuck(position, tuple(t for t in table.columns if t in row and t != ERROR))
                 if not recover:
                     return error
+                gotos.clear()
                 if since_error >= QUIET_SHIFTS:
                     emit(error)
                 if since_error == 0:  # `error` was shifted just now, and this token is no help
@@ -79,6 +81,18 @@ def parse(table: LRTable, tokens: list[str], emit: Emit, recover: bool) -> Endin
                     return Abandoned(position)
             case _:
                 return Undecided(position, stack[-1])
+
+
+def _has_come_round(stack: list[int], gotos: dict[tuple[int, int], int]) -> bool:
+    """Whether the GOTO just taken was taken before, on this token, from a state not popped since.
+
+    Then all that happened in between will happen again, for ever. `gotos` has their stack heights.
+    """
+    while gotos and next(reversed(gotos.values())) > len(stack):
+        gotos.popitem()
+    is_repeated = (stack[-2], stack[-1]) in gotos
+    gotos[stack[-2], stack[-1]] = len(stack)
+    return is_repeated
 
 
 def _reduction_by_default(table: LRTable, state: int) -> tuple[Action, ...]:
