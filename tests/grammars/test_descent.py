@@ -62,7 +62,7 @@ def test_an_error_names_its_token_and_what_was_expected():
     assert printed(Grammar(EXPRESSIONS), ["id+*id", "(id", "id+oops"]).splitlines()[::2] == [
         "syntax error at *, expected ( or id",
         "syntax error at the end of the input, expected )",
-        "syntax error at id+oops, expected ( or id",
+        "cannot split id+oops into tokens",
     ]
 
 
@@ -72,6 +72,13 @@ def test_words_are_split_as_the_library_splits_them():
     right = [grammar.derives(sentence) for sentence in sentences]
     assert verdicts(printed(grammar, sentences)) == right
     assert right[0], "the longest first token, `ab`, would leave `c`"
+
+
+def test_a_quoted_terminal_is_typed_as_in_a_sentence():
+    grammar = Grammar("S -> 'S' S | '$' S | 'end if' | end")
+    sentences = ["SS end", "$S$end", "S 'end if'", "end if", "S"]
+    assert [grammar.derives(sentence) for sentence in sentences] == [True] * 3 + [False] * 2
+    assert verdicts(printed(grammar, sentences)) == [True] * 3 + [False] * 2
 
 
 def test_a_grammar_may_spell_out_its_end_marker():

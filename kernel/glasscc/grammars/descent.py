@@ -15,6 +15,7 @@ from glasscc.grammars.analysis import left_recursive
 from glasscc.grammars.grammar import Grammar
 from glasscc.grammars.ll import LLConflict, LLTable
 from glasscc.grammars.rules import Production
+from glasscc.grammars.sentences import tokens_of
 
 PUNCTUATION = {
     **{"(": "lparen", ")": "rparen", "[": "lbracket", "]": "rbracket", "{": "lbrace"},
@@ -96,11 +97,13 @@ static int match(enum token wanted) {
 }
 
 static int expected(const char *wanted) {
-    if (lookahead == END)
-        printf("syntax error at the end of the input");
+    int size = (int)(finish - start);
+    if (lookahead == UNKNOWN)
+        printf("cannot split %.*s into tokens\\n", size, input + start);
+    else if (lookahead == END)
+        printf("syntax error at the end of the input, expected %s\\n", wanted);
     else
-        printf("syntax error at %.*s", (int)(finish - start), input + start);
-    printf(", expected %s\\n", wanted);
+        printf("syntax error at %s, expected %s\\n", spelling[lookahead], wanted);
     return 0;
 }
 
@@ -146,7 +149,7 @@ class _Writer:
 
     def program(self) -> str:
         names = [f"{name}," for name in [*self.tokens.values(), "UNKNOWN"]]
-        spellings = [f"{_string(terminal)}," for terminal in self.tokens]
+        spellings = [f"{_string(self._typed(terminal))}," for terminal in self.tokens]
         table = "static const char *const spelling[] = {", *indented(_filled(spellings)), "};"
         return PROGRAM.substitute(
             tokens="\n".join([*braced("enum token", names), *table]),
@@ -155,9 +158,17 @@ class _Writer:
             start=self.functions[self.rules.start],
         )
 
+    def _typed(self, terminal: str) -> str:
+        """As in a sentence: quotes hold blanks together, but `'S'` is typed without its own."""
+        if any(character.isspace() for character in terminal):
+            return f"'{terminal}'"
+        bare = terminal[1:-1]
+        is_quoted = terminal == f"'{bare}'" and tokens_of(self.table.written, bare) == (terminal,)
+        return bare if is_quoted else terminal
+
     def _function(self, head: str) -> Iterator[str]:
         productions = self.rules.by_head[head]
-        wanted = [terminal for p in productions for terminal in self.lookaheads[p]]
+        wanted = [self._typed(terminal) for p in productions for terminal in self.lookaheads[p]]
         yield f"static int {self.functions[head]}(void) {{"
         yield "    switch (lookahead) {"
         for production in productions:
