@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from glasscc import limits
+from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.lr import LRTable
 from glasscc.grammars.parsing import Accepted, Skipped
 from glasscc.grammars.shift_reduce import Reduced, Shifted, Unwound
+from glasscc.tracing import Recorder, TooLong
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,11 +49,15 @@ class Move:
 
 
 def moves_of(table: LRTable, tokens: Sequence[str], recover: bool) -> list[Move]:
-    events: list[object] = []
-    table.parse(tokens, events.append, recover)
+    recorder = Recorder(limits.PARSER_MOVES)
+    try:
+        table.parse(tokens, recorder, recover)
+    except TooLong:
+        message = f"this parse takes more than the limit of {limits.PARSER_MOVES:,} moves"
+        raise CompileError(Diagnostic(message, table.rules.span)) from None
     moves: list[Move] = []
     stack, position = Entry(0, "", 0, None), 0
-    for number, event in enumerate(events, 1):
+    for number, event in enumerate(recorder.events, 1):
         before, read, made = stack, position, None
         match event:
             case Shifted(symbol, state, reads):

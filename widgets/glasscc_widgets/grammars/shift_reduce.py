@@ -132,7 +132,8 @@ class Story:
                 lit.append(node_key(move.made))
             write = {f"item {n}": text for n, text in enumerate(texts)}
             changed = {key: text for key, text in write.items() if written.get(key) != text}
-            yield Step(self._sentence(move), show, hide, changed, lit, near)
+            heading = f"Move {number + 1:,}. " * (len(window) < len(self.moves))
+            yield Step(heading + self._sentence(move), show, hide, changed, lit, near)
             shown, written = present, written | write
 
     def _items(self, move: Move) -> tuple[list[str], list[int]]:
