@@ -7,6 +7,7 @@ from glasscc.grammars.reading.spellings import EMPTY_WORDS, QUOTED, evened, unqu
 from glasscc.grammars.rules import EMPTY, Rules
 
 _WORD = re.compile(rf"""(?:{QUOTED}|' '|" ")(?!\S)|\S+""")
+_EMPTY = EMPTY_WORDS | {"''", '""', r"\epsilon", r"\varepsilon"}
 _PART = re.compile(rf"{QUOTED}|\w+|\S")
 
 
@@ -17,13 +18,7 @@ def tokens_of(rules: Rules, sentence: str | Sequence[str]) -> tuple[str, ...]:
     known = _spellings(rules)
     lengths = sorted({len(spelling) for spelling in known}, reverse=True)
     text = evened(sentence).strip()
-    if text not in known and text.lower() in {
-        *EMPTY_WORDS,
-        "''",
-        '""',
-        r"\epsilon",
-        r"\varepsilon",
-    }:
+    if text.lower() in _EMPTY and not _split(text, known, lengths):
         return ()
     tokens: list[str] = []
     for word in _words(text, known):
@@ -51,7 +46,7 @@ def _spellings(rules: Rules) -> dict[str, str]:
 
 def _words(text: str, known: dict[str, str]) -> list[str]:
     """Quotes hold a terminal with blanks together, unless they are terminals themselves."""
-    words = []
+    words: list[str] = []
     for word in _WORD.findall(text):
         words += [word] if word in known or word[0] not in known else word.split()
     return words

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from glasscc.diagnostics import Report
 from glasscc.grammars.reading.draft import Alternative, Piece, Rule, check_size, refuse
@@ -45,6 +46,11 @@ def cut_at_bars(
     written_out: list[tuple[Piece, list[Piece]]] = []
     for index, (bar, pieces) in enumerate(found):
         if len(pieces) == 3 and _is_dots(pieces[1]) and (inner := between(pieces[0], pieces[2])):
+            if pieces[0].kind != "quoted":
+                advice = f"for a terminal, write `'{pieces[1].text}'`"
+                report.warn(
+                    "this was read as a range", pieces[0].span.to(pieces[2].span), help=advice
+                )
             written_out += [(bar, [piece]) for piece in (pieces[0], *inner, pieces[2])]
         elif len(pieces) == 1 and _is_dots(pieces[0]):
             ends = [p for _, near in found[max(index - 1, 0) : index + 2] for p in near]
@@ -102,4 +108,7 @@ def without_empties(pieces: list[Piece], names: Collection[str], report: Report)
         is_always_empty = word in (EMPTY, "epsilon", "%empty")
         return is_always_empty or (is_alone and word in EMPTY_WORDS | LIKELY_EMPTY_WORDS)
 
+    for piece, following in pairwise(pieces):
+        if following.is_operator("*", "+", "?") and is_empty(piece):
+            refuse(f"`{following.text}` needs a symbol before it, not ε", following.span)
     return [piece for piece in pieces if not is_empty(piece)]

@@ -28,6 +28,8 @@ _IGNORED = ("%type", "%import", "%ignore", "%declare", "%expect", "%define")
 _DIRECTIVES = (*ASSOCIATIVITIES, "%token", "%start", *_IGNORED)
 _COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/|\(\*\s(?s:.{0,2000}?)\*\)")
 _REMARK = re.compile(r"# ?[^\W\d]\w.*|\(\d+(?:\.\d+)?\)[ \t]*$", re.M)  # after a wide gap
+_PART_LABEL = re.compile(r"[a-z]\w*\+?=(?=[\w('])|<assoc ?= ?\w+>")
+_NEWLINES = re.compile(r"\n+")
 _BLANKS = re.compile(r"[ \t]*")
 _PATTERN = re.compile(r"[ \t]*/\S.*/|.*(?:\[\S*\w-\w\S*\]|\[[^]\n]*\\[a-z]|-> *skip|~[\['(])")
 
@@ -48,7 +50,7 @@ class _Reader:
         self.tidy, self.text, self.report = tidy, tidy.text, report
         self.ebnf, self.actions = ebnf, actions
         self.draft = Draft()
-        self.position = self.count = self.indent = 0
+        self.position = self.count = self.indent = self.titles = 0
         self.wrapped: list[tuple[Rule, int]] = []  # where a line goes on with no bar
 
         self.is_weak = False
@@ -67,8 +69,11 @@ class _Reader:
         angled = ANGLED if self.has_angles else r"⟨[\w '-]{1,80}⟩"
         stops = [r"\\?\|", rf"(?<!<){ARROW}", rf"(?<![\w'])(?={QUOTED})", angled, r"%prec\b"]
         stops += [r"[][(){}*+?]"] * ebnf + [r"\{"] * actions + [";"] * self.is_weak
+        # `" "` is a blank among quoted terminals; among bare ones it is two quotes.
+        has_quotes = re.search(rf"(?<!\S){QUOTED}", self.text)
+        quoted = QUOTED + """|' +'|" +\"""" if has_quotes else QUOTED
         self.token = re.compile(
-            rf"(?P<quoted>{QUOTED})|(?P<name>{angled})|(?P<arrow>{ARROW})"
+            rf"(?P<quoted>{quoted})|(?P<name>{angled})|(?P<arrow>{ARROW})"
             r"|(?P<bars>\\\||\|\|(?!\|)|(?<!\S)\|=(?!\S))|(?P<operator>\||%prec\b"
             + (r"|[][(){}*+?]" * ebnf)
             + rf")|(?P<word>\S(?:(?!{'|'.join(stops)})\S)*)"
@@ -104,7 +109,8 @@ class _Reader:
     def read(self) -> Draft:
         while self.position < len(self.text):
             self.line()
-            self.position += 1
+            empty_lines = _NEWLINES.match(self.text, self.position)
+            self.position = empty_lines.end() if empty_lines else self.position + 1
         self.settle_wrapped_lines()
         return self.draft
 
@@ -120,7 +126,7 @@ class _Reader:
         elif (title := _TITLE.match(self.text, self.position)) and self.is_title(title):
             if title["start"]:
                 self.draft.start = self.piece("word", *title.span("start"))
-            self.position = title.end()
+            self.position, self.titles = title.end(), self.titles + 1
             self.line()
         elif directive := re.match(r"%(?!empty|prec\b)[a-z]+", rest):
             self.directive(directive[0], rest)
@@ -142,7 +148,7 @@ class _Reader:
             self.complain_of(rest)
 
     def is_title(self, title: re.Match[str]) -> bool:
-        return not self.draft.rules and bool(title["start"] or not self.is_weak)
+        return not self.draft.rules and self.titles < 2 and bool(title["start"] or not self.is_weak)
 
     def may_continue(self, rest: str, indent: int) -> bool:
         if not self.draft.rules or (not self.is_weak and re.match(rf"[^'\"|]*{ARROW}", rest)):
@@ -214,7 +220,7 @@ class _Reader:
         while True:
             gap = self.text[self.position : (start := self.after_blanks(self.position))]
             self.position = start
-            if self.skip_comment(gap, found):
+            if self.skip_comment(gap, found) or self.skip_label():
                 continue
             if not (match := self.token.match(self.text, start)):
                 return None
@@ -230,6 +236,13 @@ class _Reader:
                 self.position += len(self.rest_of_line().partition(";")[0])  # Lark's `-> alias`
             else:
                 self.add(match, found)
+
+    def skip_label(self) -> bool:
+        """ANTLR names a part of a rule, as in `op=('+'|'-')`."""
+        label = _PART_LABEL.match(self.text, self.position) if self.is_colon and self.ebnf else None
+        if label:
+            self.position = label.end()
+        return label is not None
 
     def skip_comment(self, gap: str, found: list[Piece]) -> bool:
         is_wide = len(gap) > 1 or gap == "\t"

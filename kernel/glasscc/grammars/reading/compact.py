@@ -72,6 +72,14 @@ class _Splitter:
         is_tight = all(rule.arrow.touches(rule.body[0]) for rule in draft.rules if rule.body)
         self.is_compact = self.has_letter_heads and (joined > spaced or (is_tight and not spaced))
         self.is_glued = any(not self.heads.keys().isdisjoint(self.by_words(w)) for w in words)
+        # The words that touch a `<name>`, as `+a` does in `<sum>+a`.
+        self.beside_names = {
+            piece.span
+            for rule in draft.rules
+            for a, b in pairwise(rule.body)
+            if {a.kind, b.kind} == {"word", "name"} and a.touches(b)
+            for piece in (a, b)
+        }
         self.kept: dict[str, Piece] = {}
 
     def may_split(self, piece: Piece) -> bool:
@@ -117,8 +125,7 @@ class _Splitter:
         word = piece.text
         has_heads = self.holds_letter_heads(word)
         if has_heads and self.is_token_name(word) and not self.is_compact:
-            advice = f"write `'{word}'` to say so, or put blanks between its symbols"
-            self.report.warn(f"`{word}` was read as one terminal", piece.span, help=advice)
+            self.report.warn(f"`{word}` was read as one symbol", piece.span, help=_APART)
             return [word]
         parts = self.by_words(word)
         is_plain = all(p in self.heads or p in TOKEN_NAMES or not p[0].isalpha() for p in parts)
@@ -133,12 +140,34 @@ class _Splitter:
             return letters
         names = [part for part in parts if part[0].isalnum()]
         has_brackets = re.search(r"[][(){},;]", word) and (names or self.is_glued)
+        if piece.span in self.beside_names:
+            return parts
         if has_brackets or len(names) > 1 or not self.heads.keys().isdisjoint(parts):
             return parts
-        return [word]
+        return self.by_heads(word) if not word.isascii() else [word]
+
+    def by_heads(self, word: str) -> list[str]:
+        """Chinese is written without blanks, so `主语谓语` may be two nonterminals."""
+        parts, position = [], 0
+        while position < len(word) <= 100:
+            ends = range(len(word), position, -1)
+            if not (end := next((e for e in ends if word[position:e] in self.heads), 0)):
+                return [word]
+            parts.append(word[position:end])
+            position = end
+        return parts or [word]
+
+    def may_be_compact(self, word: str) -> bool:
+        """Whether a word that was left whole could well be a row of symbols."""
+        if self.has_letter_heads and re.fullmatch(r"[a-e]+|[01]+|[x-z]+|[a-z\d]+[A-Z]\w?", word):
+            return True
+        is_name = re.fullmatch(r"[A-Z_]{3,}\d*|[A-Z]?[a-z]{3,}\w*", word)
+        is_known = word in KEYWORDS or word in TOKEN_NAMES
+        has_head = any(c in self.heads for c in word if c.isupper() or not c.isascii())
+        return (has_head and not is_name and not is_known) or len(self.by_heads(word)) > 1
 
     def by_words(self, word: str) -> list[str]:
-        parts = []
+        parts: list[str] = []
         for part in _WORDS.findall(word):
             inner = re.split(r"([-.])", part)
             is_sum = all(name in self.heads for name in inner[::2])  # as in `expr-term`
@@ -182,12 +211,11 @@ class _Splitter:
                 is_doubtful = is_spelt_by_others and (word.isalpha() or word[0] == word[1])
             else:
                 is_brackets = word in ("()", "[]", "{}")
-                is_run = self.has_letter_heads and re.fullmatch(r"[a-e]+|[01]+|[x-z]+", word)
                 parts = self.by_words(word)
                 is_joined = any(
                     part in symbols and part.isalnum() for part in parts if part != word
                 )
-                is_doubtful = bool(is_brackets or is_run or is_joined)
+                is_doubtful = is_brackets or is_joined or self.may_be_compact(word)
             if is_doubtful:
                 self.report.warn(f"`{word}` was read as one symbol", piece.span, help=_APART)
 

@@ -28,6 +28,7 @@ def warn_of_names(draft: Draft, written: list[Alternative], report: Report) -> N
     symbols = [piece for alternative in written for piece in alternative.symbols]
     used = {piece.text for piece in symbols}
     unused = [head for head in list(heads)[1:] if head not in used]
+    explained = {diagnostic.span for diagnostic in report.diagnostics}
     undefined: dict[str, Piece] = {}
     for piece in symbols:
         is_known = piece.text in heads or piece.text in draft.tokens or piece.text == ERROR
@@ -36,6 +37,8 @@ def warn_of_names(draft: Draft, written: list[Alternative], report: Report) -> N
     has_capitals = all(head[0].isupper() for head in heads)
     may_compare = len(undefined) * len(heads) <= MOST_COMPARISONS
     for name, piece in undefined.items():
+        if piece.span in explained:
+            continue
         meant = None
         if may_compare and len(name) > 2 and name not in KEYWORDS and name[0].isalpha():
             meant = _misspelling_of(name, list(heads), unused)
@@ -53,11 +56,18 @@ def warn_of_names(draft: Draft, written: list[Alternative], report: Report) -> N
         elif re.fullmatch(r"\\[A-Za-z]{2,}|[∅Øϕφ]", name):
             advice = "write the symbol itself, or `ε` for the empty string"
             report.warn(f"`{name}` was read as a terminal", piece.span, help=advice)
-    for name in unused:
-        if re.fullmatch(r"[A-Za-z]{2,3}", name) and any(c.isupper() and c in heads for c in name):
-            message = f"`{name}` was read as one nonterminal, which no rule uses"
+        elif len(name) > 1 and '"' in name:
+            advice = "a quoted terminal starts right after its quote, with no blank"
+            report.warn(f"`{name}` was read as a terminal, quote and all", piece.span, help=advice)
+    for name in heads:
+        if re.fullmatch(r"[A-Za-z]{2,3}", name) and _is_made_of_others(name, heads, used):
+            message = f"`{name}` was read as one nonterminal"
             advice = "a context-free rule has one symbol on its left side"
             report.warn(message, heads[name].span, help=advice)
+
+
+def _is_made_of_others(name: str, heads: dict[str, Piece], used: set[str]) -> bool:
+    return any(c in heads for c in name) and all(c in heads or c in used for c in name)
 
 
 def _misspelling_of(name: str, heads: list[str], unused: list[str]) -> str | None:

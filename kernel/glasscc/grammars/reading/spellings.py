@@ -9,7 +9,7 @@ from glasscc.source import Source, Span
 # The last two characters are the arrows of Word's Symbol and Wingdings fonts.
 ARROW = r"(?:[-—―─]{1,4}>|::?:=|∷=|={1,3}>|[→⟶⇒⟹➔➝➞➜⇾⭢↦\uf0ae\uf0e0])"
 WEAK_ARROW = r"(?::=|≔|:|=)"  # everyday terminals, so arrows only where there is no other
-NAME = r"(?!\d)\w+(?:[-.]\w+)*'*(?:\w+'*)?"
+NAME = r"(?!\d)\w+(?:[-.]\w+)*(?:'+(?:\w+'*)?)?"
 ANGLED = r"[<⟨] ?(?!\d)\w[\w '/.-]{0,80}?[>⟩]"
 QUOTED = (
     r"""(?:'''(?!')|\"\"\"(?!")|'\\'(?![^\s|;)])|"\\"(?![^\s|;)])"""

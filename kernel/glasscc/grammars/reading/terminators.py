@@ -38,7 +38,11 @@ def drop_terminators(rules: list[Rule], report: Report) -> None:
     has_quotes = any(piece.kind == "quoted" for rule in rules for piece in rule.body)
     if ends_alternatives and not is_certain:
         return
-    if not (is_certain or is_glued or has_quotes or len(marked) > 1):
+    is_terminal_elsewhere = any(
+        piece.kind == "word" and piece.text == mark for rule in rules for piece in rule.body[:-1]
+    )
+    is_likely = is_glued or has_quotes or len(marked) > 1
+    if not is_certain and (not is_likely or (is_terminal_elsewhere and not is_glued)):
         advice = f"write `'{mark}'` to say so, or leave it out if it only ends the rule"
         report.warn(f"the last `{mark}` was read as a terminal", span, help=advice)
         return
