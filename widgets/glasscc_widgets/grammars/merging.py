@@ -91,7 +91,7 @@ def _steps(lr1: Wording, lalr: Wording, merged: dict[int, Sequence[int]]) -> Ite
         items = [lalr.item_key(number, item) for item in state.items]
         yield Step(
             f"{listed([lr1.label(member) for member in members])} differ only in lookaheads, so "
-            f"they become LALR's {lalr.label(number)}, where each item has those of all of "
+            f"they become LALR's {lalr.label(number)}, in which each item pools "
             f"them: {code(lalr.item(number, state.items[0]))}. "
             + _consequence(lr1, lalr, number, members),
             show=[key, f"{key} closure", *items, *arrows],

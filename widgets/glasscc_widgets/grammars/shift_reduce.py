@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import accumulate
 
 from glasscc.grammars.grammar import Grammar
 from glasscc.grammars.items import Item
@@ -21,7 +23,8 @@ from glasscc_widgets.tables import text_table
 MOST_MOVES = 200  # in the player; a longer parse gets a window
 MOST_NODES = 150
 MOST_ITEMS = 8  # of the current state
-TRACE_SYMBOLS = 9  # of the stack, and of the input, in a row of the trace
+TRACE_WIDTH = 28  # characters of the stack, or of the input, in a row of the trace
+MOST_TERMINALS = 12  # with more, lookaheads would crowd the items out
 MOST_ERRORS = 10
 
 
@@ -143,8 +146,9 @@ class Story:
         kept = set([*deciding, *(i for i in state.items if i not in deciding)][:MOST_ITEMS])
         items = [item for item in state.items if item in kept]
         label = f"{words.label(number)}:"
+        spelt = partial(words.item, number) if len(words.rules.terminals) <= MOST_TERMINALS else str
         texts = [
-            f"{label if n == 0 else '':{len(label)}} {shortened(words.item(number, item), 64)}"
+            f"{label if n == 0 else '':{len(label)}} {shortened(spelt(item), 80)}"
             for n, item in enumerate(items)
         ]
         if rest := len(state.items) - len(items):
@@ -166,10 +170,16 @@ class Story:
 
     def _row(self, number: int) -> list[str]:
         move = self.moves[number]
-        entries = move.stack.top(TRACE_SYMBOLS)
+        entries = move.stack.top(TRACE_WIDTH)
+        depth = min(
+            _fitting([entry.symbol for entry in reversed(entries)]),
+            _fitting([self.words.names[entry.state] for entry in reversed(entries)]),
+        )
+        entries = entries[-depth:]
         cut = ["…"] * (entries[0].below is not None)
-        unread = self.tokens[move.position : move.position + TRACE_SYMBOLS]
-        more = ["…"] * (move.position + TRACE_SYMBOLS < len(self.tokens))
+        unread = self.tokens[move.position : move.position + TRACE_WIDTH]
+        unread = unread[: _fitting(unread)]
+        more = ["…"] * (move.position + len(unread) < len(self.tokens))
         return [
             str(number + 1),
             " ".join([*cut, *(self.words.names[entry.state] for entry in entries)]),
@@ -294,6 +304,11 @@ class Story:
         if any(action.kind == "shift" for actions in entries for action in actions):
             return "The input ended before any token could follow `error`, so recovery gives up."
         return "No state on the stack can shift `error`, so recovery gives up."
+
+
+def _fitting(words: Sequence[str]) -> int:
+    """How many of the first `words` fit a cell of the trace: at least one."""
+    return max(1, sum(end <= TRACE_WIDTH for end in accumulate(len(word) + 1 for word in words)))
 
 
 def _keys_beneath(roots: list[Entry]) -> Iterator[str]:
