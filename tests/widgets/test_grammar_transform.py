@@ -44,8 +44,8 @@ def test_the_steps_end_in_the_grammar_that_the_text_reads_back_to(names, monkeyp
             frame = frame_at(steps, len(steps))
             for panel, side in zip(scenes[-1].shelves[0], (grammar.rules, rules), strict=True):
                 rows = [row.cells for row in panel.content.rows if row.key not in frame.hidden]
-                assert [(head, frame.text_of(piece)) for head, piece in rows] == [
-                    (f"{head} →", " | ".join(" ".join(body) or "ε" for body in own))
+                assert [frame.text_of(piece) for [piece] in rows] == [
+                    f"{head} → " + " | ".join(" ".join(body) or "ε" for body in own)
                     for head, own in bodies_of(side).items()
                 ], shown(grammar)
 
@@ -56,7 +56,7 @@ def test_awkward_terminals_stay_text_in_the_picture_and_its_exports():
     assert picture.html.count("</script>") == picture.html.count("<script")
     assert pasted(picture).derives([*AWKWARD, "a", *AWKWARD])
     assert b"&lt;/script&gt;" in picture.exports[".svg"]()
-    assert b" & {" not in picture.exports[".tex"]().replace(b"\\& ", b"")
+    assert rb"{\symbol{92}}\ \&\ {\symbol{123}}" in picture.exports[".tex"]()
 
 
 def test_it_says_when_there_is_nothing_to_do_or_nothing_left():

@@ -99,10 +99,10 @@ class _Side:
     def __init__(self, title: str, heads: Sequence[str], first: Bodies) -> None:
         self.title, self._shown = title, dict(first)
         rows = [
-            Row([f"{head} →", Piece(_spelt(first.get(head, ())), self._text(head))], key)
+            Row([Piece(_spelt(head, first.get(head, ())), self._text(head))], key)
             for head, key in zip(heads, self.keys(heads), strict=True)
         ]
-        self.panel = Panel(title, Table(["", ""], rows))
+        self.panel = Panel(title, Table([""], rows))
 
     def keys(self, heads: Iterable[str]) -> list[str]:
         return [f"{self.title} row {head}" for head in heads]
@@ -112,7 +112,7 @@ class _Side:
 
     def become(self, wanted: Bodies, step: Step) -> Step:
         old, self._shown = self._shown, dict(wanted)
-        texts = {self._text(h): _spelt(own) for h, own in wanted.items() if own != old.get(h)}
+        texts = {self._text(h): _spelt(h, own) for h, own in wanted.items() if own != old.get(h)}
         return replace(
             step,
             show=[*step.show, *self.keys(head for head in wanted if head not in old)],
@@ -151,7 +151,7 @@ def _stepped(
     return replace(still, shelves=shelves, steps=steps, text=text)
 
 
-def _spelt(bodies: Sequence[Body]) -> str:
+def _spelt(head: str, bodies: Sequence[Body]) -> str:
     """A terminal that looks like our own punctuation is put in quotes."""
     words = (" ".join(f"'{s}'" if s in ("|", "→") else s for s in body) for body in bodies)
-    return " | ".join(word or EMPTY for word in words) or "(no rule)"
+    return f"{head} → {' | '.join(word or EMPTY for word in words) or '(no rule)'}"

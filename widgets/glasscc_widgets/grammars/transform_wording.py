@@ -56,7 +56,7 @@ def explained(reason: object) -> tuple[str, Sequence[str]]:
         case left_recursion.Exposed(head, body, hiding, solid):
             return (
                 f"In {_rule(head, body)}, left recursion hides behind {quoted(spelt(hiding))},"
-                f" which can vanish. Write the cases apart: it does not, or it does.{_new(solid)}"
+                f" which can vanish. Give each case a body of its own.{_new(solid)}"
             ), [*hiding, *(old for _, old in solid)]
         case left_recursion.Uncycled(head, (_,), _):
             return f"{_rule(head, (head,))} is a cycle that adds no sentence, so it goes.", ()
