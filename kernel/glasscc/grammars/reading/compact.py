@@ -175,7 +175,8 @@ class _Splitter:
         return parts
 
     def by_letters(self, word: str) -> list[str]:
-        parts, position = [], 0
+        parts: list[str] = []
+        position = 0
         while match := self.letters.match(word, position):
             part = match[0]
             if "A" <= part[0] <= "Z":
