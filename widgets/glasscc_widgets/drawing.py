@@ -73,9 +73,9 @@ def _grammar(grammar: Grammar) -> Picture:
 
 @draw.register
 def _table(table: LLTable | LRTable) -> Picture:
-    from glasscc_widgets.grammars.methods import pictures
+    from glasscc_widgets.grammars import methods
 
-    return pictures(Grammar(table.written), table.method)[-1]
+    return methods.table(Grammar(table.written), table.method)
 
 
 @draw.register

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from glasscc.grammars.grammar import Grammar
 
 EXAMPLE = """\
-%%grammar --input id + id * id
-E -> E + T | T
-T -> T * F | F
-F -> ( E ) | id"""
+%%grammar --input ( id + id )
+E -> T X
+X -> + T X | ε
+T -> ( E ) | id"""
 
 PICTURES = {
     "summary": "What is amiss, a few sentences, and which of the five parsers can take it.",
@@ -51,9 +51,8 @@ def as_written(request: Request) -> Grammar:
 def read(request: Request) -> Reading:
     grammar = written = as_written(request)
     if request[TRANSFORM]:
-        from glasscc.grammars.transformations import TRANSFORMATIONS
-
         from glasscc.grammars.grammar import Grammar
+        from glasscc.grammars.transformations import TRANSFORMATIONS
         from glasscc.tracing import ignore
 
         for name in request[TRANSFORM]:

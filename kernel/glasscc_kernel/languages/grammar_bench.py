@@ -3,7 +3,7 @@
 from typing import Any
 
 from glasscc.diagnostics import CompileError, Diagnostic
-from glasscc.grammars.grammar import METHODS
+from glasscc.grammars.grammar import METHODS, Grammar
 from glasscc.grammars.lr import NAMES
 from glasscc.grammars.sentences import tokens_of
 from glasscc.source import Source, Span
@@ -13,9 +13,11 @@ from glasscc_kernel.languages import grammar_pictures
 from glasscc_kernel.languages.grammar import GRAMMAR, is_ebnf, read
 from glasscc_kernel.languages.grammar_flags import EBNF, METHOD, TRANSFORM
 from glasscc_kernel.languages.scanning import FILE, source_of
-from glasscc_widgets.grammars import methods, summary, workbench
+from glasscc_widgets.grammars import summary, workbench
 from glasscc_widgets.grammars.presets import EBNF_PRESETS, PRESETS
 from glasscc_widgets.live import BODY, CHOICE, Bench, Field, Texts, View
+from glasscc_widgets.messages import diagnostics
+from glasscc_widgets.picture import Picture
 
 TABS = {
     "tree": "Tree",
@@ -44,7 +46,7 @@ def bench(request: Request) -> Bench:
     sentence = "ε" if request[INPUT] == "" else request[INPUT] or ""
     beside = [
         Field(INPUT.name, "Sentence", sentence, "terminals, or ε"),
-        Field(METHOD.name, "Method, for Parse", request[METHOD], ", ".join(METHODS)),
+        Field(METHOD.name, "Method (optional)", request[METHOD], ", ".join(METHODS)),
     ]
     tabs = TABS | {"transform": "Transform"} if request[TRANSFORM] else TABS
     chosen = next((name for name in request[SHOW] if name in tabs), "tree")
@@ -65,11 +67,17 @@ def _view(name: str, request: Request) -> View:
     grammar, text = understood.subject, request[INPUT]
     tokens = None if text is None else tokens_of(grammar.rules, text)
     workbench.check_size(grammar, tokens or ())
-    if name in METHODS:  # the automaton and the conflicts have tabs of their own
-        drawn = methods.pictures(grammar, name)[-1]
-    elif name == "summary":
-        drawn = summary.overview(grammar)
-    else:
-        drawn = grammar_pictures.draw(name, grammar, request)
+    try:
+        drawn = _picture(name, grammar, request)
+    except CompileError as error:  # only this picture is refused, so the verdicts still follow
+        drawn = diagnostics(error.diagnostics)
     status = workbench.status(grammar, tokens, understood.warnings)
     return View(status, drawn, workbench.verdicts(grammar))
+
+
+def _picture(name: str, grammar: Grammar, request: Request) -> Picture:
+    if name in METHODS:  # the automaton and the conflicts have tabs of their own
+        return workbench.finished_table(grammar, name)
+    if name == "summary":
+        return summary.overview(grammar)
+    return grammar_pictures.draw(name, grammar, request)

@@ -94,9 +94,10 @@ def _choice(method: str, reason: str) -> Picture:
 
 def _part_of_method(name: str, grammar: Grammar, request: Request) -> Picture:
     method, said = _method(name, grammar, request)
-    *automata, table = methods.pictures(grammar, method, request[AT], request[STATE])
     if name == "table":
+        table = methods.table(grammar, method, request[AT])
         return stacked([*said, table], saved=table)
+    *automata, _ = methods.pictures(grammar, method, request[AT], request[STATE])
     if not automata:
         return aside(f"{NAMES[method]} has no automaton to draw: try `--method lr0`.")
     return stacked([*said, *automata], saved=automata[0])
@@ -117,6 +118,6 @@ def _of_sentence(name: str, grammar: Grammar, request: Request) -> Picture:
         drawn = derivations.derivation(grammar, tokens, request[AT])
     else:
         method, choice = _method(name, grammar, request)
-        said += choice
+        said += [*choice, *membership.unknown_word(grammar, tokens)]
         drawn = methods.parse(grammar, method, tokens, request[RECOVER], request[AT])
     return stacked([*said, drawn], saved=drawn)

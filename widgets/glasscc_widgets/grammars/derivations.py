@@ -45,7 +45,7 @@ def derivation(grammar: Grammar, tokens: Sequence[str], at: int | None = None) -
         return rejection(grammar, tokens, chart)
     if not trees[1:]:
         return play(_scene(grammar.rules, trees[0], "Derivations"), at)
-    titles = "Derivations of one tree", "Derivations of another tree"
+    titles = "Derivations of the first tree", "Derivations of the second tree"
     first, second = (_scene(grammar.rules, *each) for each in zip(trees, titles, strict=True))
     ambiguous = "One sentence has two leftmost derivations, so the grammar is ambiguous."
     second = replace(second, caption="", notes=[*second.notes, ambiguous])
@@ -95,9 +95,8 @@ def _derive(rules: Rules, tree: Tree, name: str, most: int | None) -> Derivation
                 Row([["⇒", *symbols], Piece(f"({rule.number})", colour="quiet")], row)
             )
             spelt = f"{written(rule.head)} → {listed(rule.body, LONGEST_FORM) or EMPTY}"
-            # A backquote among the symbols would end the code early.
-            by = f"rule {rule.number}" + (f", `{spelt}`" if "`" not in spelt else "")
-            sentence = f"Replace the {name} nonterminal by {by}."
+            spelt = spelt.replace("`", r"\x60")  # or it would end the code early
+            sentence = f"Expand the {name} nonterminal, by rule {rule.number}, `{spelt}`."
             sentence += " Only terminals are left." * (place is None)
             beneath = keys_beneath(expanded, numbered, "tree")
             near = [f"{name}{line - 1}.{where}", node_key("tree", numbered[expanded])]

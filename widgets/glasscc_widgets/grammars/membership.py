@@ -45,8 +45,8 @@ def tree(grammar: Grammar, tokens: Sequence[str]) -> Picture:
     panels = [
         Panel(title, parse_trees.figure(each, stressed=[own[key] for key in own.keys() - other]))
         for title, each, own, other in [
-            ("One tree", trees[0], first, second),
-            ("Another", trees[1], second, first),
+            ("First tree", trees[0], first, second),
+            ("Second tree", trees[1], second, first),
         ]
     ]
     title = "✓ A sentence, with more than one parse tree"
@@ -157,8 +157,18 @@ def _reasons(grammar: Grammar, tokens: Sequence[str], chart: Chart) -> Iterator[
     choices = [listed(terminals, MOST_EXPECTED, "  ")] * bool(terminals)
     choices += ["the end of the input"] * (rules.end in chart.expected or not terminals)
     yield "Expected:  " + "  or  ".join(choices)
-    known = set(rules.terminals)
+    yield from _stranger(grammar, tokens)
+
+
+def unknown_word(grammar: Grammar, tokens: Sequence[str]) -> list[Picture]:
+    """A line on the first word that is no terminal, if there is one."""
+    return [picture(text, text) for text in _stranger(grammar, tokens)]
+
+
+def _stranger(grammar: Grammar, tokens: Sequence[str]) -> Iterator[str]:
+    rules, known = grammar.rules, set(grammar.terminals)
     if (stranger := next((token for token in tokens if token not in known), None)) is not None:
         kind = "a nonterminal" if stranger in rules.by_head else "not made of terminals"
+        kind = "the end marker" if stranger == rules.end else kind
         terminals_are = listed(rules.terminals, MOST_EXPECTED, "  ") or "(none)"
         yield f"“{written(stranger)}” is {kind}. The terminals are:  {terminals_are}"

@@ -38,12 +38,20 @@ def pictures(
 ) -> list[Picture]:
     """The automaton, if the method has one, and last the table."""
     if method == "ll1":
-        from glasscc_widgets.grammars.ll1 import ll1
-
-        return [ll1(grammar, at)]
+        return [table(grammar, method, at)]
     from glasscc_widgets.grammars import lr
 
     return lr.pictures(grammar, method, at, state)
+
+
+def table(grammar: Grammar, method: str, at: int | None = None) -> Picture:
+    if method == "ll1":
+        from glasscc_widgets.grammars.ll1 import ll1
+
+        return ll1(grammar, at)
+    from glasscc_widgets.grammars import lr
+
+    return lr.table(grammar, method, at)
 
 
 def conflicts(grammar: Grammar, method: str) -> Picture:

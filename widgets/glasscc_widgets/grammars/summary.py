@@ -163,7 +163,7 @@ def _facts(grammar: Grammar) -> Iterator[Fact]:
             absent.append(heading.lower())
     if absent:
         names = " or ".join(filter(None, [", ".join(absent[:-1]), absent[-1]]))
-        yield Fact("In order", [], f"no symbol is {names}")
+        yield Fact("Also checked", [], f"no symbol is {names}")
 
 
 def _recursion(heading: str, chains: Mapping[str, Sequence[Production]]) -> Fact:
@@ -172,5 +172,5 @@ def _recursion(heading: str, chains: Mapping[str, Sequence[Production]]) -> Fact
         return Fact(heading, [listed(list(chains), MOST_NAMES, ", ")])
     steps = list(dict.fromkeys(production for chain in chains.values() for production in chain))
     shown = [f"{written(p.head)} → {listed(p.body, 12)}" for p in steps[:LONGEST_CHAIN]]
-    remark = "by " + ",  ".join(shown + ["…"] * (len(steps) > LONGEST_CHAIN))
+    remark = "by " + " and ".join(shown + ["…"] * (len(steps) > LONGEST_CHAIN))
     return Fact(heading, [listed(list(chains), between=", ")], remark)

@@ -1,11 +1,14 @@
 """What the workbench of `%%grammar` shows beside its fields, and how much it takes on."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+from markupsafe import Markup
 
 from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.grammar import METHODS, Grammar
 from glasscc.grammars.lr import NAMES, LRTable
-from glasscc_widgets.grammars import membership, summary
+from glasscc_widgets.grammars import membership, methods, summary
 from glasscc_widgets.grammars.echo import listed
 from glasscc_widgets.grammars.stacking import stacked
 from glasscc_widgets.markup import tag
@@ -52,6 +55,12 @@ def verdicts(grammar: Grammar) -> Picture:
     head = tag("tr", tag("th", "Parsers", colspan=3, style=LEFT))
     text = text_table([(NAMES[each.method], each.outcome, each.size) for each in found])
     return picture(tag("table", head, rows, class_="gc-five"), text, styles=["grammar_cell.css"])
+
+
+def finished_table(grammar: Grammar, method: str) -> Picture:
+    """Without its player's controls, which would take the room of four rows."""
+    drawn = methods.table(grammar, method)
+    return replace(drawn, html=str(tag("div", Markup(drawn.html), class_="gc-finished")))
 
 
 def status(
