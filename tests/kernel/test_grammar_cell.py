@@ -232,6 +232,19 @@ def test_a_long_sentence_gets_a_window_on_its_tree_and_derivations():
     assert sum(picture.size for picture in cell.pictures) < 600_000
 
 
+@pytest.mark.parametrize("goal", ["", "S' -> S\n", "G -> S $\n"])
+def test_a_long_right_recursive_sentence_gets_its_tree_without_earleys_work(goal, monkeypatch):
+    body, flags = goal + "S -> a S | ε", "--show tree --input " + "a " * 250
+    [expected] = Grammar(body).trees("a " * 250)
+    monkeypatch.setattr(limits, "EARLEY_WORK", 100)
+    assert repr(expected) in Cell(flags, body).text
+
+
+def test_an_input_too_hard_to_judge_does_not_stop_a_table(monkeypatch):
+    monkeypatch.setattr(limits, "EARLEY_WORK", 10)
+    assert "no verdict on the input" in said("--show sets --input id+id+id", AMBIGUOUS)
+
+
 def test_pictures_that_are_too_large_together_keep_the_one_that_is_saved():
     large, table = (Picture("x" * (limits.PICTURE_SIZE * 2 // 3), name) for name in ("A1", "T1"))
     both = stacked([large, table], saved=table)

@@ -11,7 +11,7 @@ from glasscc.grammars.trees import Tree
 from glasscc_widgets import exports
 from glasscc_widgets.grammars import parse_trees
 from glasscc_widgets.grammars.echo import coloured, listed, written
-from glasscc_widgets.grammars.membership import rejection
+from glasscc_widgets.grammars.membership import parsed, rejection
 from glasscc_widgets.grammars.parse_trees import keys_beneath, node_key
 from glasscc_widgets.grammars.stacking import stacked
 from glasscc_widgets.picture import Picture
@@ -40,9 +40,8 @@ class Derivation:
 
 
 def derivation(grammar: Grammar, tokens: Sequence[str], at: int | None = None) -> Picture:
-    chart = Chart(grammar.rules, tokens)
-    if not (trees := chart.trees()):
-        return rejection(grammar, tokens, chart)
+    if isinstance(trees := parsed(grammar, tokens), Chart):
+        return rejection(grammar, tokens, trees)
     if not trees[1:]:
         return play(_scene(grammar.rules, trees[0], "Derivations"), at)
     titles = "Derivations of the first tree", "Derivations of the second tree"

@@ -8,36 +8,71 @@ from glasscc.grammars.earley import Chart
 from glasscc.grammars.grammar import Grammar
 from glasscc.grammars.parsing import Accepted, Stuck
 from glasscc.grammars.rules import EMPTY, Production
-from glasscc.grammars.shift_reduce import Reduced
+from glasscc.grammars.shift_reduce import Reduced, Shifted
 from glasscc.grammars.trees import Tree
 from glasscc_widgets.grammars import parse_trees
 from glasscc_widgets.grammars.echo import listed, written
 from glasscc_widgets.markup import tag
+from glasscc_widgets.messages import aside
 from glasscc_widgets.picture import Picture, picture
 from glasscc_widgets.player import play
 from glasscc_widgets.scene import Panel, Passage, Piece, Scene
 from glasscc_widgets.tables import columns
 
+LONG_SENTENCE = 200  # tokens
 NEARBY = 12  # tokens shown on each side of a mistake
 MOST_EXPECTED, LONGEST_BRACKETS = 60, 20_000
 
 
-def verdict(grammar: Grammar, tokens: Sequence[str]) -> Picture:
-    """In a line or two."""
+def parsed(grammar: Grammar, tokens: Sequence[str]) -> list[Tree] | Chart:
+    """One tree or two; or else the chart, which knows where the input went wrong."""
+    # Earley's parser is quadratic on right recursion, where an LR parser is linear.
+    if len(tokens) > LONG_SENTENCE and (only := _only_tree(grammar, tokens)):
+        return [only]
     chart = Chart(grammar.rules, tokens)
-    if chart.is_accepted:
-        trees = "more than one parse tree" if chart.trees()[1:] else "one parse tree"
+    return chart.trees() or chart
+
+
+def _only_tree(grammar: Grammar, tokens: Sequence[str]) -> Tree | None:
+    """A table that never had a conflict proves that the tree it builds is the only one."""
+    events: list[object] = []
+    try:
+        table = grammar.table("lalr")
+        if table.conflicts or table.rulings or table.parse(tokens, events.append) != Accepted():
+            return None
+    except CompileError:
+        return None
+    rules, stack = grammar.rules, list[Tree]()
+    for event in events:
+        match event:
+            case Shifted(symbol):
+                stack.append(Tree(symbol))
+            case Reduced(production):
+                handle = len(stack) - len(production.body)
+                stack[handle:] = [Tree(production.head, production, tuple(stack[handle:]))]
+    if rules.goal not in rules.productions:
+        return stack[0]
+    return Tree(rules.start, rules.goal, (*stack, *[Tree(rules.end)] * rules.reads_end_marker))
+
+
+def verdict(grammar: Grammar, tokens: Sequence[str]) -> Picture:
+    """In a line or two. Nobody asked for it, so a limit is told of and stops nothing."""
+    try:
+        found = parsed(grammar, tokens)
+    except CompileError as error:
+        return aside(f"There is no verdict on the input: {error.diagnostics[0].message}.")
+    if isinstance(found, list):
+        trees = "more than one parse tree" if found[1:] else "one parse tree"
         mark, colour, text = "✓", "green", f"The input is a sentence, with {trees}."
     else:
-        reasons = "  ".join(_reasons(grammar, tokens, chart))
+        reasons = "  ".join(_reasons(grammar, tokens, found))
         mark, colour, text = "✗", "red", f"The input is not a sentence. {reasons}"
     return picture([tag("b", mark, class_=f"gc-{colour}"), " ", text], f"{mark} {text}")
 
 
 def tree(grammar: Grammar, tokens: Sequence[str]) -> Picture:
-    chart = Chart(grammar.rules, tokens)
-    if not (trees := chart.trees()):
-        return rejection(grammar, tokens, chart)
+    if isinstance(trees := parsed(grammar, tokens), Chart):
+        return rejection(grammar, tokens, trees)
     if not trees[1:]:
         title = "✓ A sentence, with one parse tree"
         return play(replace(_scene(trees[0]), title=title, text=f"{title}\n{_brackets(trees[0])}"))
