@@ -19,6 +19,7 @@ from glasscc.grammars.grammar import Grammar
 from glasscc.grammars.ll import LLConflict
 from glasscc.grammars.lr import Action, LRConflict, LRTable
 from glasscc.grammars.rules import Production
+from glasscc.grammars.sets import Added, Sets
 
 LRCause = Literal["no lookahead", "coarse FOLLOW", "merging"]
 LLCause = Literal["left recursion", "common prefix", "FIRST/FIRST", "FIRST/FOLLOW", "two empty"]
@@ -61,8 +62,8 @@ class Explanation:
     conflict: LLConflict | LRConflict
     cause: Cause
     approach: Approach | None = None
-    # The approach is the shortest after which two of the actions could each lead to a sentence.
-    is_dilemma: bool = False
+    # The approach is the shortest after which at least this many choices could lead to a sentence.
+    viable: int = 0
     is_unreachable: bool = False  # with no approach: there is none, rather than none in bounds
     ambiguity: Ambiguity | None = None
     cure: Cure | None = None
@@ -99,8 +100,6 @@ class Explainer:
                 self._tables[method] = None
         return self._tables[method]
 
-    # Top-down
-
     def _explain_ll(self, conflict: LLConflict) -> Explanation:
         symptom = self.symptom(conflict)
         must_follow = sum(entry.reason == "FIRST" for entry in conflict.entries) < 2
@@ -113,7 +112,7 @@ class Explainer:
         ambiguity = None if self.is_unambiguous else self._ll_search.find(conflict)
         cause: Cause = "ambiguous" if ambiguity else symptom.kind
         return Explanation(
-            "ll1", conflict, cause, approach, is_dilemma=True, ambiguity=ambiguity, symptom=symptom
+            "ll1", conflict, cause, approach, viable=2, ambiguity=ambiguity, symptom=symptom
         )
 
     @cached_property
@@ -159,8 +158,6 @@ class Explainer:
                     break
         return ()
 
-    # Bottom-up
-
     @cached_property
     def _own(self) -> LRTable:
         table = self.grammar.table(self.method)
@@ -176,7 +173,7 @@ class Explainer:
     def _exact_routes(self) -> LRRoutes | None:
         """Through the LR(1) states, which know what can really come next."""
         lr1 = self._table("lr1")
-        return lr1 and LRRoutes(self._own, lr1)
+        return LRRoutes(self._own, lr1) if lr1 else None
 
     @cached_property
     def _lr_search(self) -> LRSearch:
@@ -185,7 +182,7 @@ class Explainer:
         return LRSearch(LRRoutes(self._own, self.grammar.table("lalr")))
 
     def _explain_lr(self, conflict: LRConflict) -> Explanation:
-        found = Explanation(self.method, conflict, "unknown", is_dilemma=self.method == "lr1")
+        found = Explanation(self.method, conflict, "unknown", viable=2 * (self.method == "lr1"))
         if cure := self.cure(conflict):
             found = replace(found, cause=CURES[cure.method], cure=cure)
         elif ambiguity := self._lr_search.find(conflict):
@@ -198,7 +195,7 @@ class Explainer:
                 for needed in (2, 1):
                     targets = [state for state in possible if len(possible[state]) >= needed]
                     if approach := routes.approach(targets, conflict.terminal):
-                        return replace(found, approach=approach, is_dilemma=needed == 2)
+                        return replace(found, approach=approach, viable=needed)
             approach = self._plain_routes.approach([conflict.state], conflict.terminal)
         except OutOfBounds:
             return found
@@ -218,6 +215,20 @@ class Explainer:
                 ]
                 return Cure(method, not table.conflicts, tuple(spurious))
         return None
+
+    def why_follows(self, terminal: str, symbol: str) -> list[Production]:
+        """The productions that carried `terminal` into FOLLOW(symbol), from where it began."""
+        events: list[object] = []
+        Sets(self._own.rules, events.append)
+        added = (e for e in events if isinstance(e, Added) and e.set == "FOLLOW")
+        source = {event.symbol: event for event in added if terminal in event.members}
+        chain = []
+        while production := source[symbol].production:
+            chain.append(production)
+            if source[symbol].position < len(production.body):
+                break
+            symbol = production.head
+        return chain[::-1]
 
     def _possible(self, table: LRTable, conflict: LRConflict) -> dict[int, tuple[Action, ...]]:
         """For each state of `table` with the same items, the actions that its lookaheads allow."""

@@ -119,14 +119,16 @@ class Words:
             if found.is_unreachable:
                 return "No input brings the parser to this state with this lookahead."
             return "None was found within the bounds of the search."
-        sentences = ["No shorter input gets here."]
-        if found.is_dilemma and self.method != "lr1":
-            sentences = ["No shorter input gets here with two choices that could each be right."]
-        elif self.method == "lalr" and found.merged:
-            sentences = ["No shorter input gets here with a lookahead that can really come next."]
+        proviso = [
+            "",
+            " with a lookahead that can really come next",
+            " with two choices that could each be right" * (self.method != "lr1"),
+        ][found.viable]
+        sentences = [f"No shorter input gets here{proviso}."] * bool(found.approach.read)
         if choices := list(dict.fromkeys(found.approach.choices)):
             taken = listed([self._choice(choice) for choice in choices], 2)
-            sentences.append(f"A parse stops at an earlier conflict, unless told to {taken}.")
+            earlier = "an earlier conflict" if len(choices) == 1 else "earlier conflicts"
+            sentences.append(f"The way here passes {earlier}, where the parser must {taken}.")
         return " ".join(sentences)
 
     def _choice(self, choice: Choice) -> str:
@@ -149,13 +151,14 @@ class Words:
             return self._symptom(found.symptom, terminal)
         if found.cure:
             return self._weakness(found, found.cure, terminal)
-        stronger = "LR(1) has this conflict too, so one token of lookahead cannot settle it."
+        stronger = "Even LR(1) has a conflict here, so one token of lookahead cannot settle it."
         if not self.explainer.can_build("lr1"):
             stronger = "The LR(1) table is too large to build, so merging may be to blame."
+        allowed = ", and that precedence allows" * bool(self.table.rules.precedence)
         return (
-            f"{stronger} A search of at most {limits.AMBIGUITY_STEPS:,} steps found no sentence "
-            "with two trees that part here. The grammar may need more lookahead, or be ambiguous "
-            "in a way that the search missed."
+            f"{stronger} A search of at most {limits.AMBIGUITY_STEPS:,} steps found no two trees "
+            f"of one sentence that part here{allowed}. The grammar may need more lookahead, or be "
+            "ambiguous in a way that the search missed."
         )
 
     def _weakness(self, found: Explanation, cure: Cure, terminal: str) -> str:
@@ -171,10 +174,16 @@ class Words:
             return f"{blind}With the lookaheads of {NAMES[cure.method]}, precedence settles it."
         if cure.method == "slr":
             return f"{blind}But {terminal} is not in {follows}, so that would be a mistake here."
+        slr = self.grammar.table("slr").sets.follow
+        blamed = next((h for h in heads if found.conflict.terminal in slr[h]), None)
+        origin = ""
+        if blamed and (chain := self.explainer.why_follows(found.conflict.terminal, blamed)):
+            rules = listed([code(str(production)) for production in chain])
+            origin = f": {terminal} came into {_follow(blamed)} by way of {rules}"
         symbols = " or ".join(map(code, heads[:MOST_LISTED]))
         return (
-            f"{blind}FOLLOW gathers what can come after a symbol anywhere in the grammar. "
-            f"In this state {terminal} can never come after {symbols}."
+            f"{blind}FOLLOW gathers what can come after a symbol anywhere in the grammar{origin}. "
+            f"But in this state {terminal} can never come after {symbols}."
         )
 
     def _merged_states(self, found: Explanation) -> str:
@@ -199,14 +208,14 @@ class Words:
                     "and the parser must choose before it has seen where they differ."
                 )
             case "FIRST/FIRST":
-                return f"What {listed(productions)} derive can each begin with {terminal}."
+                return f"{listed(productions)} can both lead to {terminal} as the first token."
             case "FIRST/FOLLOW":
                 return (
-                    f"A {terminal} may begin this {code(head)}, or {code(head)} may vanish and "
-                    f"leave the {terminal} to what follows."
+                    f"The {terminal} may begin this {code(head)}, or {code(head)} may vanish and "
+                    f"leave it to what follows."
                 )
             case "two empty":
-                return f"{listed(productions)} can each derive nothing at all."
+                return f"{listed(productions)} can each derive ε, which is an ambiguity."
             case _:
                 assert_never(symptom.kind)
 

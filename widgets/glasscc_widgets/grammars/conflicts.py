@@ -66,7 +66,8 @@ def conflicts(grammar: Grammar, method: str) -> Picture:
     ordered = [group[0] for group in groups] + [c for group in groups for c in group[1:]]
     carded = min(len(groups), MOST_CARDS)
     found = [explainer.explain(conflict) for conflict in ordered[: carded + MOST_ROWS]]
-    sections = [_card(words, found[n], groups[n][1:]) for n in range(carded)]
+    is_cut = len(found) < len(ordered)
+    sections = [_card(words, found[n], groups[n][1:] if is_cut else []) for n in range(carded)]
     if found[carded:]:
         sections.append(_in_brief(words, found[carded:]))
     settled = len(table.rulings) if isinstance(table, LRTable) else 0
@@ -77,7 +78,7 @@ def conflicts(grammar: Grammar, method: str) -> Picture:
     if settled:
         title += f"{', and' if count else ' left;'} {settled:,} settled by precedence"
     notes = []
-    if count > len(found):
+    if is_cut:
         notes.append(
             f"The conflicts fall into {len(groups):,} groups, by the rules at odds. Only "
             f"{len(found)} of the {count:,} are explained here, the first of each group before the "
@@ -140,7 +141,7 @@ def _card(words: Words, found: Explanation, alike: Sequence[Conflict]) -> Sectio
     sentences = [("Cure", words.cure(found))]
     if alike:
         places = listed([words.place(other) for other in alike])
-        sentences.append(("Also", f"The same rules are at odds at {places}."))
+        sentences.append(("Also", f"The same rules clash in {places}."))
     lines += [(label, prose(sentence), _wrapped(sentence)) for label, sentence in sentences]
     place, kind, verdict = words.place(conflict), words.kind(conflict), words.verdict(found)
     head = [tag("b", prose(place)), " ", tag("span", kind), " ", tag("strong", verdict)]
@@ -185,7 +186,7 @@ def _input(words: Words, found: Explanation) -> tuple[Content, str]:
     ordered = beginning_of if found.method == "ll1" else ending_of
     stack = code(" ".join(ordered(approach.stack))) if approach.stack else "nothing"
     holding = f"Still to match: {stack}." if found.method == "ll1" else f"On the stack: {stack}."
-    remark = f"{holding} {remark}"
+    remark = f"{holding} {remark}".rstrip()
     html = [tag("div", _tokens(approach)), tag("div", prose(remark), class_="gc-quiet")]
     return html, f"{dotted(approach)}\n{_wrapped(remark)}"
 
@@ -217,7 +218,7 @@ def _trees(
 
 def _in_brief(words: Words, found: Sequence[Explanation]) -> Section:
     def row(one: Explanation) -> list[str]:
-        options = words.options(one.conflict)
+        options = [option.removeprefix("expand by ") for option in words.options(one.conflict)]
         at_odds = ", or ".join(options[:2]) + f", or {len(options) - 2} more" * (len(options) > 2)
         missing = "there is none" if one.is_unreachable else "none found"
         reaching = code(dotted(one.approach)) if one.approach else missing
