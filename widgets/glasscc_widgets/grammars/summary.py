@@ -70,9 +70,7 @@ def overview(grammar: Grammar) -> Picture:
 def summary(grammar: Grammar) -> Picture:
     verdicts = [(v, _reason(grammar, v)) for v in (verdict(grammar, m) for m in METHODS)]
     facts = list(_facts(grammar))
-    fact_rows = [
-        (f.heading, "   ".join(filter(None, [" ;  ".join(f.examples), f.remark]))) for f in facts
-    ]
+    fact_rows = [row for fact in facts for row in _rows(fact)]
     verdict_rows = [(NAMES[v.method], v.outcome, v.size, why) for v, why in verdicts]
     drawn_facts = (
         (f.heading, [[(tag("code", e), " \u2002") for e in f.examples], _quiet(f.remark)])
@@ -104,6 +102,13 @@ def summary(grammar: Grammar) -> Picture:
         styles=["grammar_cell.css"],
         exports=exports.of_frame(scene, Frame()),
     )
+
+
+def _rows(fact: Fact) -> list[tuple[str, str]]:
+    """One for each example, since any mark between two could pass for a terminal."""
+    *lines, last = fact.examples or [""]
+    lines.append(f"{last}   {fact.remark}".strip())
+    return [(fact.heading * (place == 0), line) for place, line in enumerate(lines)]
 
 
 def _unmarked(sentence: str) -> str:
