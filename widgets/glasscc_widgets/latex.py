@@ -190,6 +190,8 @@ def _shape(shape: Shape) -> str:
 
 
 def _pen(shape: Box | Curve) -> str:
+    if not shape.thickness:
+        return "draw=none"
     return f"gc{shape.colour}, line width={_points(shape.thickness)}" + ", dashed" * shape.is_dashed
 
 

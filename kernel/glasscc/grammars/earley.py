@@ -7,11 +7,13 @@ even where the grammar has cycles; an item with a second way is an ambiguity.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from glasscc import limits
 from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.rules import Production, Rules
+from glasscc.grammars.sets import Sets
 from glasscc.grammars.trees import Tree, from_leftmost
 
 
@@ -42,6 +44,11 @@ class Column:
         self.add(Item(item.production, item.dot + 1, item.origin), split)
 
 
+@lru_cache(maxsize=8)
+def _follow(rules: Rules) -> dict[str, set[str]]:
+    return Sets(rules).follow
+
+
 class Chart:
     def __init__(self, rules: Rules, tokens: Sequence[str]) -> None:
         self.rules = rules.useful  # so that a prefix which survives can be completed
@@ -49,23 +56,27 @@ class Chart:
         self.columns = [Column()]
         self._work = 0
         self._predict(self.rules.start, 0)
-        self._close(0)
         for position, token in enumerate(self.tokens):
+            self._close(position, token)
             scanned = self.columns[position].waiting.get(token)
             if not scanned or token in self.rules.by_head:
                 break
             self.columns.append(Column())
             for item in scanned:
                 self.columns[-1].advance(item, position)
-            self._close(position + 1)
+        self._close(self.read, None)  # in full, to learn all that could have come next
 
     def _predict(self, symbol: str, position: int) -> None:
         for production in self.rules.by_head.get(symbol, ()):
             if Item(production, 0, position) not in self.columns[position].splits:
                 self.columns[position].add(Item(production, 0, position), position)
 
-    def _close(self, position: int) -> None:
-        column = self.columns[position]
+    def _close(self, position: int, token: str | None) -> None:
+        """Predict and complete. A phrase that `token` cannot follow is left in the queue.
+
+        Otherwise each token of a right-recursive list would finish every list that ends there.
+        """
+        column, follow, left = self.columns[position], _follow(self.rules), []
         for item in column.queue:  # it grows as we go
             production, dot, origin = item
             if dot < len(production.body):
@@ -75,6 +86,8 @@ class Chart:
                 column.waiting[symbol].append(item)
                 if (symbol, position) in column.finished:  # it has already derived ε here
                     column.advance(item, position)
+            elif token is not None and token not in follow[production.head]:
+                left.append(item)
             elif (production.head, origin) in column.finished:
                 column.finished[production.head, origin].append(production)
             else:
@@ -84,6 +97,7 @@ class Chart:
                     column.advance(parent, origin)
                 self._work += len(parents)
         self._spend(len(column.queue))
+        column.queue = left
 
     def _spend(self, work: int) -> None:
         self._work += work

@@ -83,7 +83,7 @@ def neighbourhood(words: Wording, number: int) -> Picture:
             [
                 Piece("kernel" if index < state.kernel_size else "closure", colour="quiet"),
                 shortened(str(item), LONGEST_CELL),
-                *[_lookaheads(words, state, index)] * words.has_lookaheads,
+                *([_lookaheads(words, state, index)] if words.has_lookaheads else []),
             ],
             words.item_key(number, item),
         )

@@ -8,7 +8,7 @@ from glasscc.grammars.earley import Chart
 from glasscc.grammars.grammar import Grammar
 from glasscc.grammars.parsing import Accepted, Stuck
 from glasscc.grammars.rules import EMPTY, Production
-from glasscc.grammars.shift_reduce import Reduced, Shifted
+from glasscc.grammars.shift_reduce import Reduced
 from glasscc.grammars.trees import Tree
 from glasscc_widgets.grammars import parse_trees
 from glasscc_widgets.grammars.echo import listed, written
@@ -19,40 +19,14 @@ from glasscc_widgets.player import play
 from glasscc_widgets.scene import Panel, Passage, Piece, Scene
 from glasscc_widgets.tables import columns
 
-LONG_SENTENCE = 200  # tokens
 NEARBY = 12  # tokens shown on each side of a mistake
 MOST_EXPECTED, LONGEST_BRACKETS = 60, 20_000
 
 
 def parsed(grammar: Grammar, tokens: Sequence[str]) -> list[Tree] | Chart:
     """One tree or two; or else the chart, which knows where the input went wrong."""
-    # Earley's parser is quadratic on right recursion, where an LR parser is linear.
-    if len(tokens) > LONG_SENTENCE and (only := _only_tree(grammar, tokens)):
-        return [only]
     chart = Chart(grammar.rules, tokens)
     return chart.trees() or chart
-
-
-def _only_tree(grammar: Grammar, tokens: Sequence[str]) -> Tree | None:
-    """A table that never had a conflict proves that the tree it builds is the only one."""
-    events: list[object] = []
-    try:
-        table = grammar.table("lalr")
-        if table.conflicts or table.rulings or table.parse(tokens, events.append) != Accepted():
-            return None
-    except CompileError:
-        return None
-    rules, stack = grammar.rules, list[Tree]()
-    for event in events:
-        match event:
-            case Shifted(symbol):
-                stack.append(Tree(symbol))
-            case Reduced(production):
-                handle = len(stack) - len(production.body)
-                stack[handle:] = [Tree(production.head, production, tuple(stack[handle:]))]
-    if rules.goal not in rules.productions:
-        return stack[0]
-    return Tree(rules.start, rules.goal, (*stack, *[Tree(rules.end)] * rules.reads_end_marker))
 
 
 def verdict(grammar: Grammar, tokens: Sequence[str]) -> Picture:
