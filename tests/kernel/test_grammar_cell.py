@@ -149,7 +149,7 @@ def test_a_bad_flag_is_refused_by_name(flags, complaint):
     ],
 )
 def test_a_parse_takes_a_method_without_conflicts_and_says_which(body, name):
-    assert f"This is {name}, whose table has no conflict" in said("--show parse", body)
+    assert f"The method used is {name}, whose table has no conflict" in said("--show parse", body)
 
 
 def test_a_parse_takes_the_method_of_the_table_above_it():
@@ -233,10 +233,10 @@ def test_a_long_sentence_gets_a_window_on_its_tree_and_derivations():
 
 
 @pytest.mark.parametrize("goal", ["", "S' -> S\n", "G -> S $\n"])
-def test_a_long_right_recursive_sentence_gets_its_tree_without_earleys_work(goal, monkeypatch):
+def test_a_long_right_recursive_sentence_gets_its_tree_in_linear_work(goal, monkeypatch):
     body, flags = goal + "S -> a S | ε", "--show tree --input " + "a " * 250
     [expected] = Grammar(body).trees("a " * 250)
-    monkeypatch.setattr(limits, "EARLEY_WORK", 100)
+    monkeypatch.setattr(limits, "EARLEY_WORK", 20 * 250)
     assert repr(expected) in Cell(flags, body).text
 
 

@@ -87,6 +87,7 @@ def rules_of(draft: Draft, written: list[Alternative], report: Report, end: str 
     report.raise_if_failed()
     rules = Rules(numbered(productions, start, end), start, span, end, precedence)
     doubts.warn_of_repeats(rules, report)
+    doubts.warn_of_marks(written, rules.end, report)
     if draft.is_yacc:
         _warn_of_inner_actions(written, report)
     return rules

@@ -17,6 +17,8 @@ def tokens_of(rules: Rules, sentence: str | Sequence[str]) -> tuple[str, ...]:
         return tuple(sentence)
     known = _spellings(rules)
     lengths = sorted({len(spelling) for spelling in known}, reverse=True)
+    if "\\n" in known:  # yacc's '\n' is a token, and not just layout
+        sentence = sentence.replace("\n", " \\n ")
     text = evened(sentence).strip()
     if text.lower() in _EMPTY and not _split(text, known, lengths):
         return ()

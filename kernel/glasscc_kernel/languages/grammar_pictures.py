@@ -89,7 +89,7 @@ def _method(name: str, grammar: Grammar, request: Request) -> tuple[str, list[Pi
 
 
 def _choice(method: str, reason: str) -> Picture:
-    return aside(f"This is {NAMES[method]}{reason}. `--method` chooses another.")
+    return aside(f"The method used is {NAMES[method]}{reason}. `--method` chooses another.")
 
 
 def _part_of_method(name: str, grammar: Grammar, request: Request) -> Picture:

@@ -20,8 +20,8 @@ Line = list[Piece]
 
 
 def written(symbol: str) -> str:
-    """In quotes where it would otherwise pass for two symbols, or for none."""
-    is_plain = symbol.split() == [symbol] and symbol != EMPTY and symbol.isprintable()
+    """In quotes where it would otherwise pass for two symbols, for none, or for a bar."""
+    is_plain = symbol.split() == [symbol] and symbol not in (EMPTY, "|") and symbol.isprintable()
     return shortened(symbol if is_plain else repr(symbol), LONGEST_SYMBOL)
 
 

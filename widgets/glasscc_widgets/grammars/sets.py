@@ -171,13 +171,14 @@ class _Story:
     ) -> Step:
         """Put `members` at the end of a set, where its closing brace was."""
         pieces, group = self.members[kind, head], key("commas", kind, head, members[0])
-        write = {pieces[-1].key: ", "} if pieces else {key("opening", kind, head): "{ "}
+        comma = top_down.separator(self.rules.terminals)
+        write = {pieces[-1].key: comma} if pieces else {key("opening", kind, head): "{ "}
         keys = [key(kind, head, member) for member in members]
         for member, own in zip(members, keys, strict=True):
             reasons = [*step.lit, *uses, *([key(*source, member)] if source else [])]
             colour = top_down.colour_of(self.rules, member)
             pieces.append(Piece(member, own, colour, _plain(step.sentence), reasons))
-            pieces.append(Piece(", ", group, "quiet"))
+            pieces.append(Piece(comma, group, "quiet"))
         pieces[-1] = Piece(" }", key("closing", kind, head, members[-1]), "quiet")
         show = [*keys, group, pieces[-1].key]
         return replace(step, show=show, write=write, lit=[*step.lit, *keys])

@@ -67,12 +67,18 @@ def ordering(rules: Rules) -> Callable[[Collection[str]], list[str]]:
     return lambda members: sorted(members, key=rank.__getitem__)
 
 
+def separator(members: Sequence[str]) -> str:
+    """Blanks, where a comma could be taken for a member."""
+    return "  " if "," in members else ", "
+
+
 def braced(members: Sequence[str]) -> str:
-    return f"{{ {', '.join(members)} }}" if members else "∅"
+    return f"{{ {separator(members).join(members)} }}" if members else "∅"
 
 
 def braced_pieces(members: Sequence[Piece]) -> Phrase:
-    opening, comma, closing = (Piece(text, colour="quiet") for text in ("{ ", ", ", " }"))
+    marks = "{ ", separator([member.text for member in members]), " }"
+    opening, comma, closing = (Piece(text, colour="quiet") for text in marks)
     return [opening, *between(comma, members), closing] if members else Piece("∅", colour="quiet")
 
 

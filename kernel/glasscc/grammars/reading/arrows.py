@@ -170,6 +170,10 @@ class _Reader:
         else:
             advice = "write a rule as `S -> a S b | ε`; start a further alternative with `|`"
             advice += ", and a comment with `//`"
+            if re.search(r"-\s+>", line):
+                advice = "close up the arrow: `->`"
+            elif re.match(r"\w+\s*[=＝]\s*[(<]", line):
+                advice = "leave out the tuple: the symbols and the start are read off the rules"
             self.report.error("this line is not a rule: it has no arrow", span, help=advice)
         if self.report.count > 20:
             self.report.raise_if_failed()
@@ -281,7 +285,7 @@ class _Reader:
                 self.report.warn("`||` was read as one terminal", piece.span, help=advice)
             piece = Piece("quoted", piece.text.removeprefix("\\"), piece.span)
         elif re.match(r"""['"]\w[^'"]*$""", piece.text):
-            advice = "a quote that is itself a terminal stands between blanks"
+            advice = "put blanks round a quoted terminal, as in `R '|' R`, or round a lone quote"
             self.report.error("this quote is never closed", piece.span, help=advice)
         elif found and (last := found[-1]).kind == "word" and last.touches(piece):
             is_one_word = piece.text != ";" and len(last.text) < 200  # as `->*` is

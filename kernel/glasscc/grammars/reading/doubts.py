@@ -67,7 +67,38 @@ def warn_of_names(draft: Draft, written: list[Alternative], report: Report) -> N
 
 
 def _is_made_of_others(name: str, heads: dict[str, Piece], used: set[str]) -> bool:
-    return any(c in heads for c in name) and all(c in heads or c in used for c in name)
+    """As in `aS -> Sb`; or as in `bB -> bb`, among rules that were typed without blanks."""
+    if any(c in heads for c in name) and all(c in heads or c in used for c in name):
+        return True
+    is_inside_word = any(name in word and word != name and len(word) < 6 for word in used)
+    return bool(re.search("[a-z][A-Z]|^[A-Z]{2}$", name)) and name not in used and is_inside_word
+
+
+def warn_of_marks(written: list[Alternative], end: str, report: Report) -> None:
+    """Some courses write `/` for the bar, and `#` for ε or for the end of the input."""
+    for alternative in written:
+        plain = [piece for piece in alternative.symbols if piece.kind != "quoted"]
+        texts = [piece.text for piece in alternative.symbols]
+        for piece in plain:
+            after = piece.span.source.text[piece.span.end : piece.span.end + 3].lstrip(" ")
+            if piece.text == "/" and after.startswith(("ε", "λ", "ϵ")):
+                advice = "alternatives are separated by `|`"
+            elif texts == ["#"] and piece.text != end and _is_last(piece):
+                advice = f"the empty string is `ε`; for a terminal, write `'{piece.text}'`"
+            elif piece.text == "#" != end and alternative is written[0] and piece is plain[-1]:
+                advice = "if it marks the end of the input, add `--end '#'`"
+            else:
+                continue
+            report.warn(f"this `{piece.text}` was read as a terminal", piece.span, help=advice)
+
+
+def _is_last(piece: Piece) -> bool:
+    """Where books put the empty alternative: after a bar, at the end of a line."""
+    text, start, end = piece.span.source.text, piece.span.start, piece.span.end
+    return (
+        text[max(0, start - 4) : start].rstrip().endswith("|")
+        and not text[end : end + 4].partition("\n")[0].strip()
+    )
 
 
 def _misspelling_of(name: str, heads: list[str], unused: list[str]) -> str | None:

@@ -24,7 +24,7 @@ LIKELY_EMPTY_WORDS = frozenset({"empty", "lambda", "∈", "∊", "€", "空", "
 LOOKALIKES = {
     **dict.fromkeys("’‘′ʹʼ´", "'"),
     **dict.fromkeys("“”", '"'),
-    **dict.fromkeys("ϵɛƐєԑℇ\uf065", "ε"),
+    **dict.fromkeys("ϵɛƐєЄԑℇ\uf065", "ε"),
     **dict.fromkeys("∣│¦ǀ丨", "|"),
     **dict.fromkeys("−–‐‑", "-"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0f", ""),
