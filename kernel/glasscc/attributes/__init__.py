@@ -1,0 +1,1 @@
+"""Attribute grammars: their dependency graphs, and the orders that evaluate them."""
