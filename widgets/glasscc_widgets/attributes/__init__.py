@@ -1,0 +1,1 @@
+"""Pictures of attribute grammars."""

@@ -1,0 +1,249 @@
+"""Where the boxes and arrows of a dependency graph go.
+
+Each node of the tree is a row of boxes. An equation mentions only its own production, so each
+arrow stays in the channel between a parent's row and its children's, where there are no boxes:
+
+    parent      [inh] A [syn]
+                  ╰───────╯        lanes for arrows from the parent to itself
+                  ╱   ╲   ╲        the only band where arrows slant
+                 ╭─────╮           lanes for arrows from child to child
+    children  B [syn] [inh] C
+
+Every arrow has a port of its own at each end, and a lane of its own, so two may cross but never
+run together.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal
+
+from glasscc_widgets.figure import MARGIN, Card, Point
+from glasscc_widgets.tree_layout import Placement, Tree
+
+GAP, ROOM_AROUND = 3, 5  # between the boxes of a row, and on each side of it
+PORT, LANE = 11, 8  # the least distance between two ports, and between two lanes
+STUB = 9  # an arrow runs straight for this far, to make room for its head
+CORNER = 7
+LEAST_SLANT, MOST_SLANT = 26, 84  # the height of the band where arrows slant
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """The room that one box or label needs."""
+
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    before: Sequence[Cell]
+    symbol: Cell  # the tree's own edges meet here
+    after: Sequence[Cell] = ()
+    children: Sequence[Row] = ()
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [*self.before, self.symbol, *self.after]
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow:
+    source: Cell
+    target: Cell
+    parent: Row  # both ends are in this row or in its children
+
+
+Side = Literal["top", "bottom"]
+End = tuple[Arrow, Literal["tail", "head"]]
+Path = tuple[Point, ...]  # cubic Bézier segments, as in a `Curve`
+
+
+@dataclass(frozen=True)
+class _Room(Card):
+    """A card that only takes up space, so that the tidy tree layout can place a whole row."""
+
+    width: float = 0
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.width, 0
+
+
+class Layout:
+    def __init__(self, root: Row, arrows: Sequence[Arrow]) -> None:
+        self._levels = [[root]]
+        while below := [child for row in self._levels[-1] for child in row.children]:
+            self._levels.append(below)
+        self._depth = {row: n for n, level in enumerate(self._levels) for row in level}
+        self._row_of = {cell: row for row in self._depth for cell in row.cells}
+        self._ends: dict[tuple[Cell, Side], list[End]] = defaultdict(list)
+        for arrow in arrows:
+            self._ends[arrow.source, self._side(arrow, arrow.source)].append((arrow, "tail"))
+            self._ends[arrow.target, self._side(arrow, arrow.target)].append((arrow, "head"))
+
+        self.widths = self._widen_for_ports()
+        self._x = self._place_across(root)
+        self._ports = self._place_ports()
+        self._lanes = self._choose_lanes([arrow for arrow in arrows if self._turns_back(arrow)])
+        self._middles, self._bands = self._place_levels(arrows)
+        self.width = max(x + self.widths[cell] / 2 for cell, x in self._x.items()) + MARGIN
+        self.height = self._middles[-1] + _tallest(self._levels[-1]) / 2 + MARGIN
+
+    def centre(self, cell: Cell) -> Point:
+        return Point(self._x[cell], self._middles[self._depth[self._row_of[cell]]])
+
+    def branch(self, parent: Row, child: Row) -> Path:
+        """An edge of the parse tree."""
+        top, bottom = self._bands[self._depth[parent]]
+        start, end = self._edge(parent.symbol, "bottom"), self._edge(child.symbol, "top")
+        return _slanting(start, top, bottom, end)
+
+    def route(self, arrow: Arrow) -> Path:
+        """From the edge of the source to the edge of the target, which it meets squarely."""
+        side = self._side(arrow, arrow.source)
+        start = Point(self._ports[arrow, "tail"], self._edge(arrow.source, side).y)
+        arrival = self._edge(arrow.target, self._side(arrow, arrow.target))
+        end = Point(self._ports[arrow, "head"], arrival.y)
+        depth = self._depth[arrow.parent]
+        if not self._turns_back(arrow):
+            top, bottom = self._bands[depth]
+            leaves, arrives = (top, bottom) if side == "bottom" else (bottom, top)
+            return _slanting(start, leaves, arrives, end)
+        level, outwards = (depth, 1) if side == "bottom" else (depth + 1, -1)
+        away = _tallest(self._levels[level]) / 2 + STUB + LANE * self._lanes[arrow]
+        return _turning(start, self._middles[level] + outwards * away, end)
+
+    def _side(self, arrow: Arrow, cell: Cell) -> Side:
+        return "bottom" if self._row_of[cell] is arrow.parent else "top"
+
+    def _turns_back(self, arrow: Arrow) -> bool:
+        return self._side(arrow, arrow.source) == self._side(arrow, arrow.target)
+
+    def _edge(self, cell: Cell, side: Side) -> Point:
+        x, y = self.centre(cell)
+        return Point(x, y + cell.height / 2 * (1 if side == "bottom" else -1))
+
+    def _widen_for_ports(self) -> dict[Cell, float]:
+        widths = {cell: cell.width for cell in self._row_of}
+        for (cell, _), ends in self._ends.items():
+            widths[cell] = max(widths[cell], PORT * (len(ends) + 1))
+        return widths
+
+    def _place_across(self, root: Row) -> dict[Cell, float]:
+        trees: dict[Row, Tree] = {}
+        for row in reversed(self._depth):
+            room = _Room("", width=self._width_of(row) + 2 * ROOM_AROUND)
+            trees[row] = Tree(room, tuple(trees[child] for child in row.children))
+        placement = Placement(trees[root])
+        across = {}
+        for row, tree in trees.items():
+            left = placement.centre(tree).x - self._width_of(row) / 2 - ROOM_AROUND
+            for cell in row.cells:
+                across[cell] = left + self.widths[cell] / 2
+                left += self.widths[cell] + GAP
+        return across
+
+    def _width_of(self, row: Row) -> float:
+        return sum(self.widths[cell] + GAP for cell in row.cells) - GAP
+
+    def _place_ports(self) -> dict[End, float]:
+        """Spread along each side of a box, in an order that lets none of its own arrows cross."""
+        ports = {}
+        for (cell, _), ends in self._ends.items():
+            step = min(self.widths[cell] / (len(ends) + 1), 2 * PORT)
+            for place, end in enumerate(sorted(ends, key=self._bearing)):
+                ports[end] = self._x[cell] + step * (place - (len(ends) - 1) / 2)
+        return ports
+
+    def _bearing(self, end: End) -> tuple[int, float]:
+        """Arrows that turn back take the outer ports, and the shortest the outermost."""
+        arrow, which = end
+        here, there = self._x[arrow.source], self._x[arrow.target]
+        if which == "head":
+            here, there = there, here
+        if not self._turns_back(arrow):
+            return 0, there
+        return (-1 if there < here else 1), -there
+
+    def _span(self, arrow: Arrow) -> tuple[float, float]:
+        tail, head = self._ports[arrow, "tail"], self._ports[arrow, "head"]
+        return min(tail, head), max(tail, head)
+
+    def _choose_lanes(self, arrows: Sequence[Arrow]) -> dict[Arrow, int]:
+        """Lane 1 is nearest the boxes. An arrow goes outside every shorter one that it overlaps."""
+        lanes: dict[Arrow, int] = {}
+        placed: dict[tuple[Row, Side], list[tuple[float, float, int]]] = defaultdict(list)
+        for arrow in sorted(arrows, key=self._reach):
+            left, right = self._span(arrow)
+            others = placed[arrow.parent, self._side(arrow, arrow.source)]
+            overlapping = (lane for low, high, lane in others if low < right and left < high)
+            lanes[arrow] = 1 + max(overlapping, default=0)
+            others.append((left, right, lanes[arrow]))
+        return lanes
+
+    def _reach(self, arrow: Arrow) -> float:
+        left, right = self._span(arrow)
+        return right - left
+
+    def _place_levels(
+        self, arrows: Sequence[Arrow]
+    ) -> tuple[list[float], list[tuple[float, float]]]:
+        """The middle of each level, and the top and bottom of the slanting band beneath it."""
+        lanes: Counter[tuple[int, Side]] = Counter()
+        reach: dict[int, float] = defaultdict(float)
+        for arrow in arrows:
+            depth = self._depth[arrow.parent]
+            if self._turns_back(arrow):
+                place = depth, self._side(arrow, arrow.source)
+                lanes[place] = max(lanes[place], self._lanes[arrow])
+            else:
+                reach[depth] = max(reach[depth], self._reach(arrow))
+        middles, bands, y = [], [], float(MARGIN)
+        for depth, level in enumerate(self._levels):
+            middles.append(y + _tallest(level) / 2)
+            slant = min(LEAST_SLANT + reach[depth] / 8, MOST_SLANT)
+            above, below = (STUB + LANE * lanes[depth, side] for side in SIDES)
+            _, top, bottom, y = accumulate([y, _tallest(level) + above, slant, below])
+            bands.append((top, bottom))
+        return middles, bands
+
+
+SIDES: tuple[Side, Side] = ("bottom", "top")
+
+
+def _tallest(level: Sequence[Row]) -> float:
+    return max(cell.height for row in level for cell in row.cells)
+
+
+def _slanting(start: Point, leaves: float, arrives: float, end: Point) -> Path:
+    """Upright, then across the band between `leaves` and `arrives`, then upright again."""
+    first, last = Point(start.x, leaves), Point(end.x, arrives)
+    pull = (arrives - leaves) * 0.4
+    across = Point(start.x, leaves + pull), Point(end.x, arrives - pull), last
+    return start, *_straight(start, first), *across, *_straight(last, end)
+
+
+def _turning(start: Point, lane: float, end: Point) -> Path:
+    """Out to the lane, along it and back, with rounded corners."""
+    radius = min(CORNER, abs(end.x - start.x) / 2)
+    along = radius if end.x > start.x else -radius
+    short = lane - (radius if lane > start.y else -radius)
+    out, back = Point(start.x, lane), Point(end.x, lane)
+    joins, leaves = Point(start.x + along, lane), Point(end.x - along, lane)
+    return (
+        start,
+        *_straight(start, Point(start.x, short)),
+        *(out, out, joins),
+        *_straight(joins, leaves),
+        *(back, back, Point(end.x, short)),
+        *_straight(Point(end.x, short), end),
+    )
+
+
+def _straight(start: Point, end: Point) -> tuple[Point, Point, Point]:
+    return start, end, end
