@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from glasscc.automata.regex import Regex
     from glasscc.grammars.grammar import Grammar
     from glasscc.machine.program import assemble
+    from glasscc.models.types.declarations import Types
     from glasscc.pipeline import check, compile, parse_tree
 
 
@@ -27,6 +28,7 @@ __all__ = [
     "Lexer",
     "Regex",
     "RunError",
+    "Types",
     "assemble",
     "check",
     "compile",
@@ -39,6 +41,7 @@ _HOMES = {
     "Grammar": "grammars.grammar",
     "Lexer": "automata.lexer",
     "Regex": "automata.regex",
+    "Types": "models.types.declarations",
     "assemble": "machine.program",
     "check": "pipeline",
     "compile": "pipeline",

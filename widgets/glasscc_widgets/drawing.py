@@ -12,6 +12,7 @@ from glasscc.grammars.ll import LLTable
 from glasscc.grammars.lr import LRTable
 from glasscc.grammars.trees import Tree
 from glasscc.machine.program import AssembledProgram
+from glasscc.models.types.declarations import Types
 from glasscc.program import Program, Translation
 from glasscc_widgets import code_pictures, messages
 from glasscc_widgets.picture import Picture
@@ -83,6 +84,13 @@ def _tree(tree: Tree) -> Picture:
     from glasscc_widgets.grammars.membership import plain_tree
 
     return plain_tree(tree)
+
+
+@draw.register
+def _types(types: Types) -> Picture:
+    from glasscc_widgets.types.pictures import overview
+
+    return overview(types)
 
 
 draw.register(ParseTree, code_pictures.parse_tree)

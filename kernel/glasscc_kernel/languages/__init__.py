@@ -1,6 +1,6 @@
 """The registry of cell languages. To add one, write its module and list it here."""
 
-from glasscc_kernel.languages import automaton, c, grammar, lexer, mips, py, regex
+from glasscc_kernel.languages import automaton, c, grammar, lexer, mips, py, regex, types
 
 LANGUAGES = {
     language.name: language
@@ -11,6 +11,7 @@ LANGUAGES = {
         automaton.AUTOMATON,
         lexer.LEXER,
         grammar.GRAMMAR,
+        types.TYPES,
         py.PYTHON,
     )
 }

@@ -1,0 +1,1 @@
+"""Pictures of type graphs, and of which types are equal."""
