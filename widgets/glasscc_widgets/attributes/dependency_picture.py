@@ -83,7 +83,7 @@ def pointable(graph: Graph, figure: Figure) -> Markup:
 
 def legend(graph: Graph, cycle: Sequence[Instance] = ()) -> Markup:
     kinds = {instance.kind for instance in graph.instances}
-    entries = [(kind, words) for kind, words in LEGEND.items() if kind in kinds]
+    entries = [(str(kind), words) for kind, words in LEGEND.items() if kind in kinds]
     entries += [("cycle", "the cycle")] * bool(cycle) + [("branch", "parse tree")]
     spans = ([tag("span", words, class_=f"gc-is-{kind}"), " "] for kind, words in entries)
     return tag("div", spans, class_="gc-flow-legend")

@@ -16,19 +16,19 @@ run together.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, combinations
 from typing import Literal
 
 from glasscc_widgets.figure import MARGIN, Card, Point
 from glasscc_widgets.tree_layout import Placement, Tree
 
-GAP, ROOM_AROUND = 3, 5  # between the boxes of a row, and on each side of it
-PORT, LANE = 11, 8  # the least distance between two ports, and between two lanes
+GAP, ROOM_AROUND = 4, 9  # between the boxes of a row, and on each side of it
+PORT, LANE = 12, 8  # the least distance between two ports, and between two lanes
 STUB = 9  # an arrow runs straight for this far, to make room for its head
-CORNER = 7
-LEAST_SLANT, MOST_SLANT = 26, 84  # the height of the band where arrows slant
+CORNER = 10
+LEAST_SLANT, MOST_SLANT = 8, 96  # the height of the band where arrows slant
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,15 +63,16 @@ End = tuple[Arrow, Literal["tail", "head"]]
 Path = tuple[Point, ...]  # cubic Bézier segments, as in a `Curve`
 
 
-@dataclass(frozen=True)
-class _Room(Card):
-    """A card that only takes up space, so that the tidy tree layout can place a whole row."""
+class _RowPlacement(Placement):
+    """The tidy layout, for nodes that reach further to one side than to the other."""
 
-    width: float = 0
+    def __init__(self, tree: Tree, extents: Mapping[Tree, tuple[float, float]]) -> None:
+        self.extents = extents
+        super().__init__(tree)
 
-    @property
-    def size(self) -> tuple[float, float]:
-        return self.width, 0
+    def _pack(self, node: Tree) -> list[tuple[float, float]]:
+        left, right = self.extents[node]
+        return [(left - ROOM_AROUND, right + ROOM_AROUND), *super()._pack(node)[1:]]
 
 
 class Layout:
@@ -135,21 +136,25 @@ class Layout:
         return widths
 
     def _place_across(self, root: Row) -> dict[Cell, float]:
+        """A symbol stands midway above its children's symbols."""
         trees: dict[Row, Tree] = {}
         for row in reversed(self._depth):
-            room = _Room("", width=self._width_of(row) + 2 * ROOM_AROUND)
-            trees[row] = Tree(room, tuple(trees[child] for child in row.children))
-        placement = Placement(trees[root])
+            trees[row] = Tree(Card(""), tuple(trees[child] for child in row.children))
+        extents = {tree: self._extent(row) for row, tree in trees.items()}
+        placement = _RowPlacement(trees[root], extents)
         across = {}
         for row, tree in trees.items():
-            left = placement.centre(tree).x - self._width_of(row) / 2 - ROOM_AROUND
+            left = placement.centre(tree).x + extents[tree][0] - ROOM_AROUND
             for cell in row.cells:
                 across[cell] = left + self.widths[cell] / 2
                 left += self.widths[cell] + GAP
         return across
 
-    def _width_of(self, row: Row) -> float:
-        return sum(self.widths[cell] + GAP for cell in row.cells) - GAP
+    def _extent(self, row: Row) -> tuple[float, float]:
+        """Where it begins and ends, measured from the middle of its symbol."""
+        half = self.widths[row.symbol] / 2
+        before, after = (sum(self.widths[c] + GAP for c in s) for s in (row.before, row.after))
+        return -half - before, half + after
 
     def _place_ports(self) -> dict[End, float]:
         """Spread along each side of a box, in an order that lets none of its own arrows cross."""
@@ -195,25 +200,42 @@ class Layout:
     ) -> tuple[list[float], list[tuple[float, float]]]:
         """The middle of each level, and the top and bottom of the slanting band beneath it."""
         lanes: Counter[tuple[int, Side]] = Counter()
-        reach: dict[int, float] = defaultdict(float)
+        slanting: dict[Row, list[Arrow]] = defaultdict(list)
         for arrow in arrows:
             depth = self._depth[arrow.parent]
             if self._turns_back(arrow):
                 place = depth, self._side(arrow, arrow.source)
                 lanes[place] = max(lanes[place], self._lanes[arrow])
             else:
-                reach[depth] = max(reach[depth], self._reach(arrow))
+                slanting[arrow.parent].append(arrow)
         middles, bands, y = [], [], float(MARGIN)
         for depth, level in enumerate(self._levels):
             middles.append(y + _tallest(level) / 2)
-            slant = min(LEAST_SLANT + reach[depth] / 8, MOST_SLANT)
-            above, below = (STUB + LANE * lanes[depth, side] for side in SIDES)
+            slant = max(self._slant(row, slanting[row]) for row in level)
+            above, below = (_clearance(lanes[depth, side]) for side in SIDES)
             _, top, bottom, y = accumulate([y, _tallest(level) + above, slant, below])
             bands.append((top, bottom))
         return middles, bands
 
+    def _slant(self, parent: Row, arrows: Sequence[Arrow]) -> float:
+        """Lines that go far sideways need a taller band, and more so if they cross each other."""
+        ends = [(self._ports[a, "tail"], self._ports[a, "head"]) for a in arrows]
+        downwards = [
+            (tail, head) if self._side(arrow, arrow.source) == "bottom" else (head, tail)
+            for arrow, (tail, head) in zip(arrows, ends, strict=True)
+        ]
+        crossings = sum((a < c) != (b < d) for (a, b), (c, d) in combinations(downwards, 2))
+        branches = [(self._x[parent.symbol], self._x[child.symbol]) for child in parent.children]
+        reach = max((abs(end - start) for start, end in [*ends, *branches]), default=0)
+        return min(LEAST_SLANT + reach / 6 + 9 * crossings, MOST_SLANT)
+
 
 SIDES: tuple[Side, Side] = ("bottom", "top")
+
+
+def _clearance(lanes: int) -> float:
+    """How far arrows stay upright: past the last lane, so that they cross it squarely."""
+    return STUB + LANE * (lanes + 0.7) if lanes else STUB
 
 
 def _tallest(level: Sequence[Row]) -> float:
@@ -223,7 +245,7 @@ def _tallest(level: Sequence[Row]) -> float:
 def _slanting(start: Point, leaves: float, arrives: float, end: Point) -> Path:
     """Upright, then across the band between `leaves` and `arrives`, then upright again."""
     first, last = Point(start.x, leaves), Point(end.x, arrives)
-    pull = (arrives - leaves) * 0.4
+    pull = (arrives - leaves) * 0.33
     across = Point(start.x, leaves + pull), Point(end.x, arrives - pull), last
     return start, *_straight(start, first), *across, *_straight(last, end)
 
