@@ -73,7 +73,7 @@ def number_of(text: str) -> int | Real | None:
         or len(digits) + abs(int(exponent or 0)) > limits.VALUE_DIGITS
     ):
         return None
-    return int(text) if text.isdecimal() else Real(Fraction(text))
+    return int(text) if text.lstrip("+-").isdecimal() else Real(Fraction(text))
 
 
 def measure(value: Value) -> tuple[int, int]:
