@@ -7,13 +7,14 @@ production is at place 0, and the symbols of its body are at places 1, 2, and so
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from glasscc.attributes.formulas import Statement
 from glasscc.attributes.values import Value
 from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.rules import Production, Rules
+from glasscc.grammars.trees import Tree
 from glasscc.source import Span
 
 Kind = Literal["synthesised", "inherited", "token", "local", "effect"]
@@ -56,7 +57,7 @@ class Definition:
     rules: Rules  # the plain grammar
     semantics: Mapping[Production, SemanticRule]  # in written order
     synthesised: Mapping[str, tuple[str, ...]]  # for every nonterminal, in order of appearance
-    inherited: Mapping[str, tuple[str, ...]]  # likewise
+    inherited: Mapping[str, tuple[str, ...]]  # likewise, and for a terminal that is given any
 
 
 @dataclass(frozen=True)
@@ -134,12 +135,20 @@ class Graph:
 
 
 class CycleError(CompileError):
-    """Attributes that need each other. Each of `cycle` is read by the next, and the last by the first."""
+    """Attributes that need each other. Each of `cycle` is read by the next, in a ring."""
 
     def __init__(self, diagnostic: Diagnostic, graph: Graph, cycle: tuple[Instance, ...]) -> None:
         super().__init__(diagnostic)
         self.graph = graph
         self.cycle = cycle
+
+
+class AmbiguityError(CompileError):
+    """An input with more than one parse tree. `trees` are two of them."""
+
+    def __init__(self, diagnostic: Diagnostic, trees: tuple[Tree, Tree]) -> None:
+        super().__init__(diagnostic)
+        self.trees = trees
 
 
 @dataclass(frozen=True)
@@ -167,7 +176,6 @@ class Evaluation:
     values: Mapping[Instance, Value]
     code: tuple[CodeLine, ...] = ()
     printed: str = ""
-    warnings: tuple[Diagnostic, ...] = field(default=())
 
     @property
     def tree(self) -> Node:
