@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from glasscc.diagnostics import CompileError, Diagnostic, RunError
 
 if TYPE_CHECKING:
+    from glasscc.attributes.grammar import AttributeGrammar
     from glasscc.automata.lexer import Lexer
     from glasscc.automata.machine_reader import Automaton
     from glasscc.automata.regex import Regex
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 __all__ = [
+    "AttributeGrammar",
     "Automaton",
     "CompileError",
     "Diagnostic",
@@ -37,6 +39,7 @@ __all__ = [
 
 # Each part is imported when it is first used, so that the kernel starts quickly.
 _HOMES = {
+    "AttributeGrammar": "attributes.grammar",
     "Automaton": "automata.machine_reader",
     "Grammar": "grammars.grammar",
     "Lexer": "automata.lexer",
