@@ -135,9 +135,8 @@ class FormulaParser:
     def suffixed(self, value: Formula) -> Formula:
         while field := self.accept("field"):
             value = Field(value, field.text, self.since(value.span))
-        if self.next.kind == "(" and self.next.span.start == value.span.end:
-            if isinstance(value, Field):
-                refuse("an attribute has no methods", value.span, "write a call such as `f(A.x)`")
+        if isinstance(value, Field) and self.next.kind == "(":
+            refuse("an attribute has no methods", value.span, "write a call such as `f(A.x)`")
         if power := self.accept("superscript"):
             value = Binary("**", value, self.number(power), power.span, self.since(value.span))
             if self.next.kind == "**":
@@ -158,11 +157,12 @@ class FormulaParser:
         if self.accept("["):
             items = self.listed("]")
             return ListOf(items, self.since(start.span))
-        if self.accept("(") or (self.tokens[self.at - 1].kind == "**" and self.accept("{")):
-            inner = self.formula()
-            self.expect(")" if start.kind == "(" else "}")
-            return Bracketed(inner, self.since(start.span))
-        self.expected("a value")
+        is_exponent = self.tokens[self.at - 1].kind == "**"
+        if not (self.accept("(") or (is_exponent and self.accept("{"))):
+            self.expected("a value")
+        inner = self.formula()
+        self.expect(")" if start.kind == "(" else "}")
+        return Bracketed(inner, self.since(start.span))
 
     def named(self, name: Token) -> Formula:
         if name.text == "new" and self.next.kind == "name" and not self.next.starts_line:

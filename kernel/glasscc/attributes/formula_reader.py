@@ -155,25 +155,24 @@ class _Reader(FormulaParser):
 
 
 def _target(formula: Formula) -> Reference | Local:
-    match formula:
-        case Reference() | Local():
-            return formula
-        case Literal(Term(name)):
-            return Local(name, formula.span)
-    message = f"`{formula.span.text}` cannot be given a value"
-    refuse(message, formula.span, "the left of `=` is an attribute; to compare, write `==`")
+    if isinstance(formula, Literal) and isinstance(formula.value, Term):
+        return Local(formula.value.name, formula.span)
+    if not isinstance(formula, Reference | Local):
+        message = f"`{formula.span.text}` cannot be given a value"
+        refuse(message, formula.span, "the left of `=` is an attribute; to compare, write `==`")
+    return formula
 
 
 def _effect(formula: Formula) -> Statement:
     match formula:
-        case Call():
-            return Statement(None, formula, formula.span)
         case Literal(Term("error" | "type_error" | "skip" as name)):
             return Statement(None, Call(name, (), formula.span), formula.span)
         case Binary("=="):
             refuse("`==` compares", formula.op_span, "write `=` to give a value")
-    message = f"`{formula.span.text}` is neither an equation nor a call"
-    refuse(message, formula.span, "write, for example, `E.val = T.val` or `print(E.val)`")
+    if not isinstance(formula, Call):
+        message = f"`{formula.span.text}` is neither an equation nor a call"
+        refuse(message, formula.span, "write, for example, `E.val = T.val` or `print(E.val)`")
+    return Statement(None, formula, formula.span)
 
 
 def _merged(
@@ -189,15 +188,16 @@ def _merged(
 
     merged: list[Statement] = []
     unmatched = list(otherwise)
+    promised = {_key(statement) for statement in then if statement.target}
     for statement in then:
         keys = [_key(other) for other in unmatched]
-        if _key(statement) not in keys:
+        # An effect pairs only with the very next statement, so that none overtakes another.
+        if _key(statement) not in (keys if statement.target else keys[:1]):
             merged.append(guarded(statement, None))
             continue
         # What comes before its partner keeps its place, unless it has a partner still to come.
         place = keys.index(_key(statement))
         partner = unmatched.pop(place)
-        promised = {_key(other) for other in then} - {None}
         for earlier in unmatched[:place]:
             if _key(earlier) not in promised:
                 unmatched.remove(earlier)

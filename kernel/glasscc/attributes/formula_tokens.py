@@ -84,6 +84,8 @@ def tokens_of(action: Span, local_names: Collection[str]) -> list[Token]:
             is_followed = _CONTINUES_A_NAME.match(source.text, found.end(), action.end)
             if is_followed or not numeric.isdisjoint(text.split("-")):
                 text = first
+        elif text == "<-" and not _is_lone_target(tokens):
+            text = "<"  # as in `x<-1`
         span = Span(source, at, at + len(text))
         if kind == "name" and (knuth := _knuth_reference(Span(source, at, action.end))):
             span = Span(source, at, knuth.end())
@@ -98,6 +100,15 @@ def tokens_of(action: Span, local_names: Collection[str]) -> list[Token]:
         starts_line, at = False, span.end
     last = tokens[-1].span if tokens else action
     return [*tokens, Token("end", "", last.last_character, starts_line=True)]
+
+
+def _is_lone_target(tokens: list[Token]) -> bool:
+    """Whether the latest name or reference stands where a statement could begin."""
+    first = len(tokens) - (2 if tokens and tokens[-1].kind == "field" else 1)
+    if first <= 0 or tokens[first].starts_line:
+        return True
+    before = tokens[first - 1]
+    return before.kind in (";", ",", "{", "then", "else") or before.text == "begin"
 
 
 def _knuth_reference(rest: Span) -> re.Match[str] | None:

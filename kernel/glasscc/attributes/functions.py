@@ -38,7 +38,7 @@ def call(name: str, arguments: tuple[Value, ...], workspace: Workspace) -> Value
         case "nextinstr", ():
             return workspace.nextinstr
         case "gen" | "emit", (_, *_):
-            return Code((instruction(arguments),))
+            return Code(tuple(instruction(arguments).split("\n")))
         case "label", (label,):
             return Code((f"{as_text(label)}:",))
         case "makelist", _:
@@ -61,7 +61,8 @@ def perform(name: str, arguments: tuple[Value, ...], workspace: Workspace) -> Va
     """A call that stands alone. Its value is the call as it ran, to be listed."""
     match name, arguments:
         case "print", _:
-            workspace.printed.append(" ".join(map(as_text, arguments)))
+            workspace.spend(len(text := " ".join(map(as_text, arguments))))
+            workspace.printed.append(text)
         case "gen" | "emit" | "label", _:
             for line in as_text(call(name, arguments, workspace)).split("\n"):
                 workspace.emit(line)

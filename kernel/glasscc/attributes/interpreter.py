@@ -23,7 +23,7 @@ from glasscc.attributes.formulas import (
     depends_on_order,
 )
 from glasscc.attributes.operations import Refusal
-from glasscc.attributes.values import Code, Term, Value, brief
+from glasscc.attributes.values import Code, Term, Value, brief, measure
 from glasscc.attributes.workspace import Workspace
 from glasscc.diagnostics import Diagnostic, RunError
 from glasscc.source import Span
@@ -52,7 +52,7 @@ def evaluate(statement: Statement, lookup: Lookup, workspace: Workspace) -> Valu
             message = f"this `if` gives `{target.text}` no value in the branch that is taken"
             raise RunError(Diagnostic(message, span, help="give it a value in both branches"))
         case None, Call(name, arguments, span, is_new=False):
-            values = run.values(arguments)
+            values = run.values(arguments, name, span)
             return run.built(name, span, lambda: functions.perform(name, values, workspace))
     return run.value(formula)
 
@@ -82,16 +82,16 @@ class _Run:
             case Binary():
                 return self.binary(formula)
             case ListOf(items, span):
-                values = self.values(items)
+                values = self.values(items, "[…]", span)
                 return self.built("[…]", span, lambda: values)
             case Pieces(items, span):
-                values = self.values(items)
+                values = self.values(items, "gen", span)
                 return self.built("gen", span, lambda: functions.instruction(values))
             case Call(name, arguments, span, is_new=True):
-                values = self.values(arguments)
+                values = self.values(arguments, name, span)
                 return self.built(name, span, lambda: Term(name, values))
             case Call(name, arguments, span):
-                values = self.values(arguments)
+                values = self.values(arguments, name, span)
                 return self.built(name, span, lambda: functions.call(name, values, self.workspace))
             case Field(record, name, span):
                 value = self.value(record)
@@ -101,8 +101,15 @@ class _Run:
             case _:
                 assert_never(formula)
 
-    def values(self, formulas: tuple[Formula, ...]) -> tuple[Value, ...]:
-        return tuple([self.value(formula) for formula in formulas])
+    def values(self, formulas: tuple[Formula, ...], maker: str, span: Span) -> tuple[Value, ...]:
+        """Measured as they come, before anything is made of them."""
+        values, total = [], 0
+        for formula in formulas:
+            values.append(self.value(formula))
+            total += measure(values[-1])[0]
+            if total > limits.VALUE_SIZE:
+                raise RunError(Diagnostic(f"`{maker}` {operations.TOO_LARGE}", span))
+        return tuple(values)
 
     def binary(self, formula: Binary) -> Value:
         op, span = formula.op, formula.op_span
@@ -112,6 +119,8 @@ class _Run:
                 return left
             return self.truth(self.value(formula.right), span.text, span)
         right = self.value(formula.right)
+        if isinstance(left, Term | tuple) or isinstance(right, Term | tuple):
+            self.workspace.work += measure((left, right))[0]  # to compare them, or write them out
         return self.built(span.text, span, lambda: operations.binary(op, left, right))
 
     def branch(self, formula: Conditional) -> Formula:
@@ -125,9 +134,8 @@ class _Run:
         """Every new value passes here, to be measured; and every refusal, to be given a place."""
         try:
             value = make()
-            size = operations.checked_size(value)
-            # A term shares its arguments, so it costs little however large it is.
-            self.workspace.spend(len(value.arguments) if isinstance(value, Term) else size)
+            operations.check_size(value)
+            self.workspace.spend(operations.cost(value))
         except Refusal as refusal:
             message = f"`{maker}` {refusal.reason}"
             raise RunError(Diagnostic(message, span, help=refusal.help)) from None

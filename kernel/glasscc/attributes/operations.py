@@ -10,6 +10,7 @@ from glasscc.attributes.values import Code, Real, Term, Value, as_text, brief, e
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _LARGEST = 10**limits.VALUE_DIGITS
+TOO_LARGE = f"would make a value past the limit of {limits.VALUE_SIZE:,} characters"
 _TOO_LONG = f"would make a number past the limit of {limits.VALUE_DIGITS:,} digits"
 
 
@@ -35,13 +36,23 @@ def described(value: Value) -> str:
     return f"the {kind} `{brief(value)}`"
 
 
-def checked_size(value: Value) -> int:
+def check_size(value: Value) -> None:
     size, depth = measure(value)
     if size > limits.VALUE_SIZE:
-        raise Refusal(f"would make a value past the limit of {limits.VALUE_SIZE:,} characters")
+        raise Refusal(TOO_LARGE)
     if depth > limits.NESTING:
         raise Refusal(f"would nest a value past the limit of {limits.NESTING:,} levels")
-    return size
+
+
+def cost(value: Value) -> int:
+    """The steps that it takes to build. Text is copied fast, and a term shares its subterms."""
+    match value:
+        case Term(_, arguments):
+            return sum([1 if isinstance(part, Term) else cost(part) for part in arguments])
+        case str() | Code():
+            return measure(value)[0] // 20
+        case _:
+            return measure(value)[0]
 
 
 def is_number(value: Value) -> bool:

@@ -47,6 +47,7 @@ class Workspace:
         return f"L{self.labels}"
 
     def emit(self, instruction: str) -> None:
+        self.spend(len(instruction))
         self.added += (self.nextinstr,)
         self.code.append(instruction)
 
@@ -70,5 +71,5 @@ class Workspace:
     def spend(self, size: int) -> None:
         self.work += size
         if self.work > limits.VALUE_WORK:
-            limit = f"the limit of {limits.VALUE_WORK:,} characters"
-            raise Refusal(f"would take all the values together past {limit}")
+            limit = f"the limit of {limits.VALUE_WORK:,} steps"
+            raise Refusal(f"would take the work on large values past {limit}")
