@@ -86,10 +86,10 @@ class Story:
                 outcome = "assume equal"
                 finding = f"{self._agreement(a)} Assume that they are equal, and look inside."
             case Recalled() if earlier := self.assumptions.get(frozenset((a, b))):
-                outcome, near = f"equal, by step {earlier}", [f"row {earlier}"]
+                outcome, near = f"assumed in step {earlier}", [f"row {earlier}"]
                 finding = f"Step {earlier} assumed this very pair equal, so stop here."
             case Recalled():
-                outcome = "equal, by earlier steps"
+                outcome = "assumed, by a chain"
                 finding = "A chain of assumptions already makes these two equal, so stop here."
             case Matched():
                 outcome, finding = "equal", f"Both are `{title(graph, a)}`."

@@ -36,36 +36,21 @@ def diagram(graph: TypeGraph, roots: Sequence[Declared]) -> Graph:
     cards: dict[str, Card] = {}
     edges: list[Edge] = []
     for root in roots:
-        waiting = [root.type]
+        # Depth first, since the layout tends to keep nodes in the order that it is given them.
+        waiting = [(node_key(root.type), root.type)]
         while waiting:
-            number = waiting.pop()
-            if node_key(number) in cards:
+            key, number = waiting.pop()
+            if key in cards:
                 continue
-            node, key = graph.nodes[number], node_key(number)
-            cards[key] = _card(graph, number)
-            for place, part in enumerate(node.parts):
-                head, label = part_key(graph, number, place), shortened(part.label, 20)
-                if head != node_key(part.target):
-                    cards[head] = _card(graph, part.target)
-                is_name, is_back = node.kind == "name", (number, part.target) in closing
-                edges.append(
-                    Edge(
-                        key,
-                        head,
-                        label,
-                        "purple" if is_back else "blue" if is_name else "quiet",
-                        weight=1 if is_back else 4,
-                        key=edge_key(number, place),
-                    )
-                )
-            waiting += (
-                part.target
-                for place, part in reversed(list(enumerate(node.parts)))
-                if part_key(graph, number, place) == node_key(part.target)
-            )
+            cards[key], node, below = _card(graph, number), graph.nodes[number], []
             if node.index is not None and graph.nodes[node.index].kind == "name":
-                edges.append(Edge(key, node_key(node.index), "index"))
-                waiting.append(node.index)
+                edges.append(Edge(key, node_key(node.index), "index", weight=2))
+                below.append((node_key(node.index), node.index))
+            for place, part in enumerate(node.parts):
+                is_back = (number, part.target) in closing
+                edges.append(_arrow(graph, number, place, is_back))
+                below.append((edges[-1].head, part.target))
+            waiting += reversed(below)
         if root.is_variable:
             key = variable_key(root)
             cards[key] = Card(shortened(root.name), "", "green", "dashed", excerpt(root.span))
@@ -90,3 +75,19 @@ def _card(graph: TypeGraph, number: int) -> Card:
     if node.kind == "name":
         return Card(title, colour="blue", outline="pill", tooltip=excerpt(node.span))
     return Card(title, tooltip=excerpt(node.span))
+
+
+def _arrow(graph: TypeGraph, number: int, place: int, is_back: bool) -> Edge:
+    node = graph.nodes[number]
+    label = shortened(node.parts[place].label, 20)
+    # The order of fields counts, and the layout may change it.
+    if node.kind != "proc" and len(node.parts) > 1:
+        label = f"{place + 1}. {label}"
+    return Edge(
+        node_key(number),
+        part_key(graph, number, place),
+        label,
+        "purple" if is_back else "blue" if node.kind == "name" else "quiet",
+        weight=1 if is_back else 4,
+        key=edge_key(number, place),
+    )

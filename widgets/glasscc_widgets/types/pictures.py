@@ -10,7 +10,7 @@ from glasscc_widgets.graphs import graph_picture
 from glasscc_widgets.graphviz_worker import LayoutError
 from glasscc_widgets.picture import Picture
 from glasscc_widgets.player import TooBig, play
-from glasscc_widgets.scene import Panel, Phrase, Piece, Row, Scene, Table, pieces_of
+from glasscc_widgets.scene import Panel, Passage, Piece, Row, Scene, Table, pieces_of
 from glasscc_widgets.tables import text_table
 from glasscc_widgets.types.diagram import diagram, laid_out
 from glasscc_widgets.types.wording import abridged, reason
@@ -60,7 +60,8 @@ def equivalence(types: Types) -> Picture:
     if len(types.names) == 1:
         only = f"There is only `{shortened(names[0])}`: declare another type, to compare the two."
         return play(Scene("Equivalence", [], notes=[only]))
-    classes = Table((), [Row([how, _classes(names, comparisons, how)]) for how in EQUIVALENCES])
+    lines = [[Piece(f"{how:<12}"), *_classes(names, comparisons, how)] for how in EQUIVALENCES]
+    classes = [piece for line in lines for piece in (Piece("\n"), *line)][1:]
     # The pairs that come closest to being equal are the ones to learn from.
     ranked = sorted(comparisons, key=lambda c: (not c.structural, c.path == ""))
     pairs = Table(
@@ -76,8 +77,8 @@ def equivalence(types: Types) -> Picture:
         )
     scene = Scene(
         "Equivalence",
-        [[Panel("Groups of equal types", classes)], [Panel("Pair by pair", pairs)]],
-        text="\n\n".join(map(_as_text, (classes, pairs))),
+        [[Panel("Groups of equal types", Passage(classes))], [Panel("Pair by pair", pairs)]],
+        text="".join(piece.text for piece in classes) + f"\n\n{_as_text(pairs)}",
         caption="Equal by name implies equal by declaration, which implies equal in structure.",
         notes=notes,
     )
@@ -100,7 +101,7 @@ def _compared(types: Types) -> tuple[list[str], list[Comparison]]:
     return names, [found[key] for key in sorted(found)]
 
 
-def _classes(names: Sequence[str], comparisons: Sequence[Comparison], how: str) -> Phrase:
+def _classes(names: Sequence[str], comparisons: Sequence[Comparison], how: str) -> list[Piece]:
     leaders: dict[str, str] = {}
     for comparison in comparisons:
         if getattr(comparison, how):
@@ -109,7 +110,7 @@ def _classes(names: Sequence[str], comparisons: Sequence[Comparison], how: str) 
     for name in names:
         groups.setdefault(leaders.get(name, name), []).append(shortened(name))
     return [
-        Piece(f"{{{', '.join(group)}}}  ", colour="green" if len(group) > 1 else "quiet")
+        Piece(f" {{{', '.join(group)}}}", colour="green" if len(group) > 1 else "quiet")
         for group in groups.values()
     ]
 
@@ -128,7 +129,7 @@ def _row(graph: TypeGraph, comparison: Comparison) -> Row:
 
 
 def _as_text(table: Table) -> str:
-    rows = filter(None, [table.headings, *(row.cells for row in table.rows)])
+    rows = [table.headings, *(row.cells for row in table.rows)]
     return text_table([["".join(p.text for p in pieces_of(cell)) for cell in row] for row in rows])
 
 

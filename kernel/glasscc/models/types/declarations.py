@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from glasscc.diagnostics import nearest
+from glasscc.diagnostics import CompileError, Diagnostic, nearest
 from glasscc.models.types.equivalence import (
     Difference,
     equal_by_declaration,
@@ -12,7 +12,6 @@ from glasscc.models.types.equivalence import (
 from glasscc.models.types.graph import Declared
 from glasscc.models.types.reader import read_types
 from glasscc.models.types.scope import BASE_TYPES, SYNONYMS
-from glasscc.models.types.tokens import refuse
 from glasscc.source import Source, Span
 from glasscc.tracing import Emit, ignore
 
@@ -71,4 +70,5 @@ class Types:
         if word in BASE_TYPES:
             fix = f"declare a variable of that type, as in `v: {name}`"
         asked = Span(Source(name, "asked for"), 0, len(name))
-        refuse(f"these declarations have no type or variable `{name}`", asked, help=fix)
+        message = f"these declarations have no type or variable `{name}`"
+        raise CompileError(Diagnostic(message, asked, help=fix))

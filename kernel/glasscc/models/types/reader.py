@@ -3,6 +3,7 @@
 from glasscc import limits
 from glasscc.diagnostics import CompileError, Note, Report, nearest
 from glasscc.models.types.checks import check_cycles, check_indices
+from glasscc.models.types.constants import bound, constant, ordinal
 from glasscc.models.types.graph import Constant, Kind, Node, Part, TypeGraph
 from glasscc.models.types.scope import Scope
 from glasscc.models.types.tokens import Cursor, Token, refuse
@@ -11,7 +12,6 @@ from glasscc.source import Source, Span
 SECTIONS = ("const", "type", "var")
 ROUTINES = ("procedure", "function")
 CONSTRUCTORS = ("array", "record", "union", "pointer", "proc", "set", "file", "packed", *ROUTINES)
-MOST_DIGITS = 20
 
 
 def read_types(source: Source) -> TypeGraph:
@@ -73,6 +73,9 @@ class Reader:
             text.skip(".")
         elif first.word == "begin":
             refuse("only declarations are read", first.span, help="leave out `begin … end`")
+        elif first.word == "end":
+            fix = "is the word `record` or `union` missing or misspelt above it?"
+            refuse("this `end` has nothing to end", first.span, help=fix)
         elif first.word == "program" and text.peek(1).is_name:
             text.position += 2
             if text.skip("("):
@@ -96,7 +99,7 @@ class Reader:
             wanted = "`:`" if len(names) > 1 else "`=` or `:`"
             text.expected(f"{wanted} after `{names[-1].span.text}`", help=fix)
         elif self.section == "const" and self.is_at_constant():
-            self.scope.define_constant(names[0], self.constant())
+            self.scope.define_constant(names[0], constant(self.text, self.scope))
         else:
             self.scope.define_type(names[0], self.type())
 
@@ -174,10 +177,12 @@ class Reader:
         text, first = self.text, self.text.peek()
         if first.word in ("]", ","):
             text.expected("a size such as `10`, or bounds such as `1..10`")
-        is_size = first.kind == "number" or self.scope.is_constant(first)
-        if not is_size or text.peek(1).word == "..":
+        if first.kind != "number" and not self.scope.is_constant(first):
             return self.simple()
-        size = self.ordinal()
+        start, size = text.position, ordinal(self.text, self.scope)
+        if text.sees(".."):
+            text.position = start
+            return self.subrange(first)
         if size.host != "integer" or size.ordinal < 1:
             refuse("the size of an array must be a whole number above 0", first.span)
         bounds = Constant("integer", 0), Constant("integer", size.ordinal - 1)
@@ -216,9 +221,9 @@ class Reader:
         text.expect("of", "before the variants")
         cases = []
         while text.peek().word not in (closer, "") and text.peek(1).word != "=":
-            start, labels = text.peek(), [self.bound()[1]]
+            start, labels = text.peek(), [bound(self.text, self.scope)[1]]
             while text.skip(","):
-                labels.append(self.bound()[1])
+                labels.append(bound(self.text, self.scope)[1])
             text.expect(":", "after a variant's label")
             text.expect("(", "before a variant's fields")
             parts = tuple(self.fields(")", places))
@@ -273,7 +278,7 @@ class Reader:
         if text.skip("("):
             return self.enumeration(first)
         is_literal = first.kind in ("number", "real", "quoted") or first.word in ("+", "-")
-        if is_literal or second.word == "..":
+        if is_literal or second.word in ("..", "+", "-"):
             return self.subrange(first)
         if not first.is_name or (first.starts_line and second.word in ("=", ":")):
             text.expected("a type")
@@ -297,56 +302,21 @@ class Reader:
         names, places = self.names(), dict[str, Span]()
         self.text.expect(")", "after the constants of an enumeration")
         host = f"({', '.join(name.word for name in names)})"
-        for ordinal, name in enumerate(names):
+        for place, name in enumerate(names):
             if self.scope.is_new(name, places):
-                self.scope.define_member(name, Constant(host, ordinal))
+                self.scope.define_member(name, Constant(host, place))
         shown = f"({', '.join(name.span.text for name in names)})"
         return self.scope.add(Node("enumeration", self.text.since(first), shown, values=host))
 
     def subrange(self, first: Token) -> int:
-        low, low_text = self.bound()
+        low, low_text = bound(self.text, self.scope)
         if not self.text.skip(".."):
             fix = "a subrange is written `1..10`, and a constant `const n = 10`"
             self.text.expected(f"`..` after `{low_text}`", help=fix)
-        high, high_text = self.bound()
+        high, high_text = bound(self.text, self.scope)
         span, shown = self.text.since(first), f"{low_text}..{high_text}"
         if low.host != high.host:
             self.scope.report.error(f"the bounds of `{shown}` are of different types", span)
         elif low.ordinal > high.ordinal:
             self.scope.report.error(f"`{shown}` is empty: the lower bound comes first", span)
         return self.scope.add(Node("subrange", span, shown, values=(low, high)))
-
-    def bound(self) -> tuple[Constant, str]:
-        """An ordinal constant, and how to show it."""
-        first, value = self.text.peek(), self.ordinal()
-        shown = {"integer": str(value.ordinal)}.get(value.host, first.span.text)
-        return value, f"'{chr(value.ordinal)}'" if value.host == "char" else shown
-
-    def ordinal(self) -> Constant:
-        first, value = self.text.peek(), self.constant()
-        if value is None:
-            span = self.text.since(first)
-            refuse(f"`{span.text}` is not an integer, a character or in an enumeration", span)
-        return value
-
-    def constant(self) -> Constant | None:
-        """None for a real or a string, which no type can use."""
-        text = self.text
-        sign = text.take().word if text.peek().word in ("+", "-") else ""
-        token = text.peek()
-        if token.kind == "number":
-            if len(token.word) > MOST_DIGITS:
-                refuse(f"a number is limited to {MOST_DIGITS} digits", token.span)
-            value: Constant | None = Constant("integer", int(token.word))
-        elif token.kind in ("real", "quoted"):
-            letters = token.span.text[1:-1].replace("''", "'")
-            is_character = token.kind == "quoted" and len(letters) == 1
-            value = Constant("char", ord(letters)) if is_character else None
-        elif token.is_name:
-            value = self.scope.constant(token)
-        else:
-            text.expected("a constant")
-        text.take()
-        if sign and value and value.host != "integer":
-            refuse(f"`{token.span.text}` is not a number, so it can have no sign", token.span)
-        return value._replace(ordinal=-value.ordinal) if value and sign == "-" else value

@@ -72,7 +72,8 @@ class Scope:
         return first == name.span
 
     def is_constant(self, name: Token) -> bool:
-        return name.word in self._constants
+        is_predefined = name.word in PREDEFINED and name.word not in self._places
+        return name.word in self._constants or is_predefined
 
     def constant(self, name: Token) -> Constant | None:
         text = name.span.text
