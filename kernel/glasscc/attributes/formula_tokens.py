@@ -24,7 +24,8 @@ COUNTERS = ("nextinstr", "nextquad", "nextstat")
 
 _LETTER = rf"[^\W{_SUPERSCRIPTS}]"
 _WORD = rf"(?!\d){_LETTER}++"
-_HYPHENATED = rf"{_WORD}(?:-{_WORD})*+"
+# Bounded, so that each name of a long `a-b-c-…` does not look ahead to the end of it.
+_HYPHENATED = rf"{_WORD}(?:-{_WORD}){{0,20}}+"
 _INDEX = rf"(?:['’′″\d_₀-₉{_SUPERSCRIPTS}]|(?<=_)\{{\d+\}}|\[\d+\])*+"
 _OCCURRENCE = rf"(?:[<⟨]{_WORD}(?:[- ]{_WORD})*+[>⟩]|{_HYPHENATED}){_INDEX}"
 _SYMBOLS = sorted((m for m in _MARKS if not m.isalpha()), key=lambda m: (-len(m), m))

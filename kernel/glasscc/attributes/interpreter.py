@@ -134,8 +134,7 @@ class _Run:
         """Every new value passes here, to be measured; and every refusal, to be given a place."""
         try:
             value = make()
-            operations.check_size(value)
-            self.workspace.spend(operations.cost(value))
+            self.workspace.spend(operations.cost(value, operations.checked_size(value)))
         except Refusal as refusal:
             message = f"`{maker}` {refusal.reason}"
             raise RunError(Diagnostic(message, span, help=refusal.help)) from None

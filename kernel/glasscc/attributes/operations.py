@@ -36,23 +36,24 @@ def described(value: Value) -> str:
     return f"the {kind} `{brief(value)}`"
 
 
-def check_size(value: Value) -> None:
+def checked_size(value: Value) -> int:
     size, depth = measure(value)
     if size > limits.VALUE_SIZE:
         raise Refusal(TOO_LARGE)
     if depth > limits.NESTING:
         raise Refusal(f"would nest a value past the limit of {limits.NESTING:,} levels")
+    return size
 
 
-def cost(value: Value) -> int:
+def cost(value: Value, size: int) -> int:
     """The steps that it takes to build. Text is copied fast, and a term shares its subterms."""
     match value:
         case Term(_, arguments):
-            return sum([1 if isinstance(part, Term) else cost(part) for part in arguments])
+            return sum([1 if isinstance(part, Term) else measure(part)[0] for part in arguments])
         case str() | Code():
-            return measure(value)[0] // 20
+            return size // 20
         case _:
-            return measure(value)[0]
+            return size
 
 
 def is_number(value: Value) -> bool:

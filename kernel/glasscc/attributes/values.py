@@ -79,6 +79,8 @@ def number_of(text: str) -> int | Real | None:
 def measure(value: Value) -> tuple[int, int]:
     """Its size, which is about the length of its text, and how deeply it nests."""
     match value:
+        case int():
+            return 1 + value.bit_length() * 3 // 10, 0
         case Term():
             return value.size, value.depth
         case tuple():
@@ -91,8 +93,8 @@ def measure(value: Value) -> tuple[int, int]:
             return len(lines) + sum(map(len, lines)), 0
         case str():
             return 1 + len(value), 0
-        case int() | float():
-            top, bottom = (value, 1) if isinstance(value, int) else exact(value).as_integer_ratio()
+        case float():
+            top, bottom = exact(value).as_integer_ratio()
             return 1 + (top.bit_length() + bottom.bit_length()) * 3 // 10, 0
         case None:
             return 1, 0
