@@ -33,7 +33,7 @@ class Site(NamedTuple):
 def checked(
     rules: Rules, semantics: Sequence[SemanticRule], faulty: set[SemanticRule], report: Report
 ) -> Definition:
-    """A `faulty` rule has lost an equation that could not be read, so it is not said to lack one."""
+    """A `faulty` rule has an equation that could not be read, so it is not said to lack one."""
     checker = _Checker(rules, semantics, faulty, report)
     checker.check()
     report.raise_if_failed()
@@ -139,7 +139,7 @@ class _Checker:
         symbol, name = attribute
         known = [other.name for other in self.of_symbol[symbol]]
         if symbol in self.rules.by_head:
-            if self.has_lost_equations and not nearest(name, known):
+            if self.has_lost_equations and not nearest_short(name, known):
                 return
             message = f"`{attribute}` is read, but no equation gives it a value"
             advice = f"`{symbol}` has {_listed(known)}" if known else ""
@@ -148,7 +148,7 @@ class _Checker:
             message = f"the terminal `{symbol}` has no attribute `{name}`"
             advice = f"its number or text is any of {_listed(TOKEN_ATTRIBUTES)}"
         for site in sites:
-            if meant := nearest(name, known):
+            if meant := nearest_short(name, known):
                 advice = f"did you mean `{site.rule.occurrences[site.place]}.{meant}`?"
             self.error(message, site.span, help=advice)
 
@@ -168,7 +168,7 @@ class _Checker:
                 and (other in self.read or len(self.defined[other]) > 1)
                 and self.is_needed(other, site.rule, site.place)
             ]
-            if meant := nearest(attribute.name, lacking):
+            if meant := nearest_short(attribute.name, lacking):
                 occurrence = site.rule.occurrences[site.place]
                 message = f"`{site.rule}` has no equation for `{occurrence}.{meant}`, and nothing"
                 advice = f"did you mean `{occurrence}.{meant}`?"
@@ -233,6 +233,18 @@ class _Checker:
                     message += f" `{spelling}` is worked out ahead of its turn"
                     advice = "a parser that runs each action in its place could not do that"
                     self.report.warn(message, equation.span, help=advice)
+
+
+def nearest_short(name: str, known: Sequence[str]) -> str | None:
+    """In a short name, one wrong letter or two swapped ones leave little likeness."""
+
+    def is_slip(other: str) -> bool:
+        wrong = sum(a != b for a, b in zip(name, other, strict=True))
+        return sorted(other) == sorted(name) or (wrong == 1 and len(name) > 2)
+
+    return nearest(name, known) or next(
+        (k for k in known if len(k) == len(name) and is_slip(k)), None
+    )
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from glasscc.attributes.model import Classification, Definition, Equation, SemanticRule, Slot
 
+_DISPUTE = " (The Dragon book's second edition allows this, where it makes no cycle.)"
+
 
 def classify(definition: Definition) -> Classification:
     inheriting = [
@@ -17,12 +19,18 @@ def classify(definition: Definition) -> Classification:
     ]
     if not inheriting:
         return Classification("S-attributed", "No attribute is inherited.")
+    disputed = None
     for rule, equation, place, name in inheriting:
         for slot, local in _sources(rule, equation):
             if obstacle := _obstacle(definition, rule, place, slot):
                 through = f", through `{local}`," if local else ""
                 reason = f"In `{rule}`, the inherited `{rule.occurrences[place]}.{name}` needs"
-                return Classification("neither", f"{reason}{through} {obstacle}.", rule, equation)
+                reason += f"{through} {obstacle}."
+                if slot.place != place:
+                    return Classification("neither", reason, rule, equation)
+                disputed = disputed or Classification("neither", reason + _DISPUTE, rule, equation)
+    if disputed:
+        return disputed
     rule, equation, place, name = inheriting[0]
     reason = (
         f"`{rule.occurrences[place]}.{name}` is inherited in `{rule}`, so the grammar is not"

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from glasscc.attributes.formulas import Statement
-from glasscc.attributes.values import Value
+from glasscc.attributes.interpreter import NOTHING
+from glasscc.attributes.values import Value, show
 from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.rules import Production, Rules
 from glasscc.grammars.trees import Tree
@@ -162,7 +163,7 @@ class Step:
     """The event that one node of the graph was evaluated."""
 
     instance: Instance
-    value: Value  # of no interest for an effect
+    value: Value  # for an effect, the call as it ran
     substituted: str  # the equation with its values put in: `T.val = 3 * 5`
     printed: str = ""  # what this step printed
     added: tuple[CodeLine, ...] = ()  # by `gen`
@@ -187,8 +188,9 @@ class Evaluation:
 
     @property
     def effects(self) -> list[str]:
-        """Each call that stands alone, with its values put in, in the order that they ran."""
-        return [step.substituted for step in self.steps if step.instance.kind == "effect"]
+        """Each call that stood alone, with its arguments' values, in the order that they ran."""
+        calls = (step.value for step in self.steps if step.instance.kind == "effect")
+        return [show(call) for call in calls if call is not NOTHING]
 
     def attributes_of(self, node: Node) -> dict[str, Value]:
         known = [i for i in self.graph.by_node[node] if i in self.values]

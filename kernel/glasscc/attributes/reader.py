@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from glasscc.attributes.checks import MOST_ERRORS, checked
+from glasscc.attributes.checks import MOST_ERRORS, checked, nearest_short
 from glasscc.attributes.formula_reader import names_assigned, read_action
 from glasscc.attributes.formulas import Literal, Local, Reference, Statement, references, walk
 from glasscc.attributes.interpreter import written as text_of
 from glasscc.attributes.model import Definition, Equation, SemanticRule, Slot
 from glasscc.attributes.occurrences import Written, plain, read_productions
 from glasscc.attributes.values import Term
-from glasscc.diagnostics import CompileError, Diagnostic, Note, Report, nearest
+from glasscc.diagnostics import CompileError, Diagnostic, Note, Report
 from glasscc.source import Source
 
 
@@ -66,7 +66,8 @@ def _equation(
     if len(slots) < len({*read, target} - {None}):
         return None
     reads = {name.span.text: slots[name] for name in read}
-    return Equation(statement, text_of(statement), target and slots[target], reads, position)
+    slot = slots[target] if target else None
+    return Equation(statement, text_of(statement), slot, reads, position)
 
 
 class _Places:
@@ -97,11 +98,9 @@ class _Places:
 
     def advice_on_numbering(self, place: int) -> str:
         symbol = self.symbols[place]
-        if len({_key(self.occurrences[p]) for p in self.by_symbol[_key(symbol)]}) == len(
-            self.by_symbol[_key(symbol)]
-        ):
-            names = [f"`{self.occurrences[p]}`" for p in self.by_symbol[_key(symbol)]]
-            return f"write {' or '.join(names)}"
+        names = [self.occurrences[other] for other in self.by_symbol[_key(symbol)]]
+        if len(set(map(_key, names))) == len(names):
+            return "write " + " or ".join(f"`{name}`" for name in names)
         numbers = iter(range(1, len(self.symbols)))
         body = [
             plain(f"{symbol}{next(numbers)}") if other == symbol else written
@@ -116,9 +115,11 @@ class _Places:
             return self.advice_on_numbering(alike[0])
         names = [name for name in dict.fromkeys(self.occurrences) if name[0].isalpha()]
         in_body = [self.occurrences[place] for place in alike if place]
-        if meant := " or ".join(f"`{name}`" for name in in_body or [nearest(key, names)] if name):
+        if meant := " or ".join(
+            f"`{name}`" for name in in_body or [nearest_short(key, names) or ""] if name
+        ):
             return f"did you mean {meant}?"
-        return "an action can use only the symbols of its own production"
+        return f"this action can use only {', '.join(f'`{name}`' for name in names)}"
 
 
 def _key(occurrence: str) -> str:
