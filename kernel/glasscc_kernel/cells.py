@@ -80,18 +80,20 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
     if reading.warnings:
         front_end.show(diagnostics(reading.warnings))
     if language.echo:
-        front_end.show(language.echo(reading.subject, request))
+        front_end.show(language.echo(reading.drawn_from, request))
     # Pictures come before the run, so that they are there to explain a fault.
     pictures = []
     for picture in draw_pictures(language, reading, request):
         front_end.show(picture)
         pictures.append(picture)
-    if magic and SAVE in flags:
+    if magic and SAVE in flags and (pictures or not reading.failure):
         try:
             save_pictures(pictures, Path(request[SAVE]))
         except Refusal as error:
             refuse(str(error), magic.rest)
         front_end.show(aside(f"Saved as `{request[SAVE]}`."))
+    if reading.failure:
+        raise reading.failure
     if reading.run is None:
         return None
 
@@ -107,8 +109,9 @@ def draw_pictures(language: Language, reading: Reading, request: Request) -> Ite
     drawings = language.pictures() if request.flags else {}
     asked = [name for name, drawing in drawings.items() if drawing.asked_by in request.flags]
     unasked = reading.unasked or language.default_pictures
-    for name in dict.fromkeys([*asked, *request[SHOW]]) or unasked:
-        yield language.pictures()[name].draw(reading.subject, request)
+    names = dict.fromkeys([*asked, *request[SHOW]]) or unasked
+    for name in reading.unasked if reading.failure else names:
+        yield language.pictures()[name].draw(reading.drawn_from, request)
 
 
 def save_pictures(pictures: Sequence[Picture], file: Path) -> None:

@@ -151,7 +151,8 @@ def run(file: File, **flags: Any) -> None:
 @with_flags("--show", "--input", "--limit")
 def check(file: File, **flags: Any) -> None:
     """Report a file's errors and warnings, without running it."""
-    _read(*_request_for(file, flags))
+    if failure := _read(*_request_for(file, flags)).failure:
+        raise failure
 
 
 @app.command()
@@ -198,11 +199,13 @@ def show(
     reading = _read(language, request)
     pictures = list(draw_pictures(language, reading, request))
     if language.echo and (output is None or output.suffix.lower() == ".html"):
-        pictures.insert(0, language.echo(reading.subject, request))
+        pictures.insert(0, language.echo(reading.drawn_from, request))
     if output is None:
         print("\n\n".join(picture.text for picture in pictures))
-    else:
+    elif pictures or not reading.failure:
         save_pictures(pictures, output)
+    if reading.failure:
+        raise reading.failure
 
 
 @app.command(context_settings={"ignore_unknown_options": True})

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from glasscc.diagnostics import Diagnostic
+from glasscc.diagnostics import Diagnostic, GlassError
 from glasscc.source import Source
 
 if TYPE_CHECKING:
@@ -75,6 +75,13 @@ class Reading:
     run: Callable[[Console], Ending] | None = None
     emit: Callable[[str], str] | None = None  # takes one of the language's `targets`
     unasked: tuple[str, ...] = ()  # pictures that suit it better than the language's default ones
+    # A mistake that pictures can explain. It is raised after the echo and the `unasked` pictures.
+    failure: GlassError | None = None
+    worked_out: Any = None  # if the flags led to more than the subject, the pictures take this
+
+    @property
+    def drawn_from(self) -> Any:
+        return self.worked_out or self.subject
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from functools import singledispatch
 
+from glasscc.attributes.grammar import AttributeGrammar
+from glasscc.attributes.model import Evaluation, Graph
 from glasscc.automata.lexer import Lexer
 from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.regex import Regex
@@ -91,6 +93,27 @@ def _types(types: Types) -> Picture:
     from glasscc_widgets.types.pictures import overview
 
     return overview(types)
+
+
+@draw.register
+def _attribute_grammar(grammar: AttributeGrammar) -> Picture:
+    from glasscc_widgets.attributes.summary import reading
+
+    return reading(grammar.definition, grammar.classification)
+
+
+@draw.register
+def _evaluation(evaluation: Evaluation) -> Picture:
+    from glasscc_widgets.attributes.summary import overview
+
+    return overview(evaluation)
+
+
+@draw.register
+def _dependency_graph(graph: Graph) -> Picture:
+    from glasscc_widgets.attributes.pictures import dependencies
+
+    return dependencies(graph)
 
 
 draw.register(ParseTree, code_pictures.parse_tree)

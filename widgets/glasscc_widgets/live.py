@@ -18,6 +18,7 @@ from glasscc_widgets.picture import ROOT_CLASSES, Picture, picture
 
 BODY = "body"  # the key of the editor; every other field's key is the flag that it stands for
 CHOICE = "--show"
+PICKS = "picks"  # the `data-pick` of each thing clicked since the last edit, with blanks between
 Texts = Mapping[str, str]  # what the fields hold, and the name of the chosen picture
 
 
@@ -47,6 +48,7 @@ class Bench:
     respond: Callable[[Texts], View]  # raises GlassError while the text is half-typed
     symbols: Mapping[str, str] = field(default_factory=dict)  # each button's text and meaning
     presets: Mapping[str, Texts] = field(default_factory=dict)
+    hears_picks: bool = False  # whether `respond` is also given PICKS
 
 
 class Workbench:
@@ -67,14 +69,16 @@ class Workbench:
         tabs = [(label, name) for name, label in bench.pictures.items()]
         self.fields[CHOICE] = _styled(w.ToggleButtons(options=tabs, value=bench.chosen), "tabs")
         self.presets = _styled(w.Dropdown(options=["Examples…", *bench.presets]), "presets")
+        self.picks = _styled(w.Text(), "picks")  # unseen: live.js types in it
         self.summary = _styled(w.HTML(), "summary")
         self.verdicts = _styled(w.HTML(), "verdicts")
         self.cell_text = _styled(w.HTML(), "cell")
         # Unlike an HTML widget, an Output runs the scripts in what it shows.
         self.picture = _styled(w.Output(), "picture")
         self.widget = self._laid_out()
-        for each in self.fields.values():
-            each.observe(self._redraw, "value")
+        for key, each in self.fields.items():
+            each.observe(self._redraw if key == CHOICE else self._start_afresh, "value")
+        self.picks.observe(self._redraw, "value")
         self.presets.observe(self._load_preset, "value")
         try:
             self._redraw()
@@ -115,7 +119,7 @@ class Workbench:
         ]
         top = _styled(w.Box([*columns, self.verdicts]), "fields")
         parts = [top, self.summary, self.fields[CHOICE], self.picture, self.cell_text]
-        return w.Box(parts).add_class("gc-bench")
+        return w.Box([*parts, self.picks]).add_class("gc-bench")
 
     def _toolbar(self) -> Picture:
         buttons = (
@@ -132,14 +136,22 @@ class Workbench:
             self.fields[key].value = preset.get(key, "")
         self._is_loading = False
         self.presets.index = 0
-        self._redraw()
+        self._start_afresh()
+
+    def _start_afresh(self, change: object = None) -> None:
+        """What was picked belongs to a picture of the old texts."""
+        if self.picks.value:
+            self.picks.value = ""  # which redraws
+        else:
+            self._redraw()
 
     def _redraw(self, change: object = None) -> None:
         if self._is_loading:
             return
         self.cell_text.value = _offered(self.as_cell(self.texts))
+        picks = {PICKS: self.picks.value} if self.bench.hears_picks else {}
         try:
-            view = self.bench.respond(self.texts)
+            view = self.bench.respond({**self.texts, **picks})
         except GlassError as error:
             self._complain(diagnostics(error.diagnostics))
         except Exception as error:  # ipywidgets would log it where no student looks

@@ -1,6 +1,16 @@
 """The registry of cell languages. To add one, write its module and list it here."""
 
-from glasscc_kernel.languages import automaton, c, grammar, lexer, mips, py, regex, types
+from glasscc_kernel.languages import (
+    attributes,
+    automaton,
+    c,
+    grammar,
+    lexer,
+    mips,
+    py,
+    regex,
+    types,
+)
 
 LANGUAGES = {
     language.name: language
@@ -11,6 +21,7 @@ LANGUAGES = {
         automaton.AUTOMATON,
         lexer.LEXER,
         grammar.GRAMMAR,
+        attributes.ATTRIBUTES,
         types.TYPES,
         py.PYTHON,
     )

@@ -1,4 +1,4 @@
-// The two things that a workbench needs and ipywidgets cannot do: type at the cursor, and copy.
+// What a workbench needs and ipywidgets cannot do: type at the cursor, copy, and pick in a picture.
 (() => {
   if (window.glassccBenches) return;
   window.glassccBenches = true;
@@ -27,5 +27,31 @@
     getSelection().selectAllChildren(bench.querySelector(".gc-bench-cell pre"));
     // `navigator.clipboard` is missing where a class's server has no https.
     button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+  });
+
+  const lastPick = new WeakMap();
+  const pick = (thing, bench) => {
+    if (bench.matches(".gc-bench-stale")) return;
+    const { scrollLeft, scrollTop } = bench.querySelector(".gc-picking .gc-figure") ?? {};
+    lastPick.set(bench, { name: thing.dataset.pick, scrollLeft, scrollTop });
+    // The field keeps every pick, so none is lost while the kernel is busy.
+    const field = bench.querySelector(".gc-bench-picks input");
+    field.value += ` ${thing.dataset.pick}`;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  on("click", "[data-pick]", pick);
+  on("keydown", "g[data-pick]", (thing, bench, press) => {
+    if (press.key !== "Enter" && press.key !== " ") return;
+    press.preventDefault();
+    press.stopPropagation();
+    pick(thing, bench);
+  });
+  on("focusin", FIELDS, (field, bench) => lastPick.delete(bench));
+  // The answer is a new picture, which takes over the scrolling and the focus of the old.
+  on("animationstart", ".gc-picking", (picture, bench) => {
+    const last = lastPick.get(bench);
+    if (!last) return;
+    picture.querySelector(".gc-figure")?.scrollTo(last.scrollLeft, last.scrollTop);
+    picture.querySelector(`[data-pick="${last.name}"]`)?.focus({ preventScroll: true });
   });
 })();
