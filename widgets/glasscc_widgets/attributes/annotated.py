@@ -83,7 +83,7 @@ def _figure(evaluation: Evaluation) -> Figure:
 
 def _card(evaluation: Evaluation, node: Node) -> Card:
     attributes = _attributes(evaluation, node)
-    lines = [_annotation(evaluation, instance, 24) for instance in attributes]
+    lines = [_annotation(evaluation, instance, 30) for instance in attributes]
     in_full = [_annotation(evaluation, instance, listings.LONGEST) for instance in attributes]
     about = str(node.rule) if node.rule else node.token.text if node.token else ""
     return Annotated(

@@ -17,10 +17,9 @@ from glasscc_widgets.scene import Panel, Row, Scene, Table
 
 TITLE = "Dependency graph"
 CAPTION = "An arrow runs from a value to what uses it. Point at a box to pick out its arrows."
-LEGEND = {
+LEGEND: Mapping[str, str] = {
     "inherited": "inherited, left of its symbol",
     "synthesised": "synthesised, on the right",
-    "token": "from the input",
     "local": "local name",
     "effect": "effect",
 }
@@ -82,8 +81,8 @@ def pointable(graph: Graph, figure: Figure) -> Markup:
 
 
 def legend(graph: Graph, cycle: Sequence[Instance] = ()) -> Markup:
-    kinds = {instance.kind for instance in graph.instances}
-    entries = [(str(kind), words) for kind, words in LEGEND.items() if kind in kinds]
+    kinds: set[str] = {"synthesised" if i.kind == "token" else i.kind for i in graph.instances}
+    entries = [(kind, words) for kind, words in LEGEND.items() if kind in kinds]
     entries += [("cycle", "the cycle")] * bool(cycle) + [("branch", "parse tree")]
     spans = ([tag("span", words, class_=f"gc-is-{kind}"), " "] for kind, words in entries)
     return tag("div", spans, class_="gc-flow-legend")

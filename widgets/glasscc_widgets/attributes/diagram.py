@@ -4,6 +4,7 @@ Inherited attributes stand on the left of their symbol and synthesised ones on t
 or a local name hangs from its production like one more child, at the place of its action.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -69,23 +70,36 @@ def why_not_drawn(graph: Graph) -> str:
 
 
 def results(steps: Iterable[Step]) -> dict[Instance, str]:
-    """What to write in each box: a value, or the arguments that an effect was given."""
-    return {
-        step.instance: step.substituted.removeprefix(step.instance.name)
-        if step.instance.kind == "effect"
-        else show(step.value)
-        for step in steps
-    }
+    """What to write in each box."""
+    return {step.instance: _result(step) for step in steps}
 
 
-def figure(graph: Graph, written: Mapping[Instance, str], cycle: Sequence[Instance] = ()) -> Figure:
+def _result(step: Step) -> str:
+    """A value or, for an effect, the number of the instruction it adds or else its arguments."""
+    if step.instance.kind != "effect":
+        return show(step.value)
+    if step.instance.name == "gen" and step.added:
+        return f"{step.added[-1].number}:"
+    return step.substituted.removeprefix(step.instance.name)
+
+
+def figure(
+    graph: Graph,
+    written: Mapping[Instance, str],
+    cycle: Sequence[Instance] = (),
+    ceiling: float = math.inf,
+) -> Figure:
     """Each box holds what is `written` for it, as a part of its own that a player can hide."""
-    return _Drawing(graph, written, cycle).figure()
+    return _Drawing(graph, written, cycle, ceiling).figure()
 
 
 class _Drawing:
     def __init__(
-        self, graph: Graph, written: Mapping[Instance, str], cycle: Sequence[Instance]
+        self,
+        graph: Graph,
+        written: Mapping[Instance, str],
+        cycle: Sequence[Instance],
+        ceiling: float,
     ) -> None:
         self.graph, self.written, self.cycle = graph, written, cycle
         self.cells = {instance: self._room_for(instance) for instance in graph.instances}
@@ -98,7 +112,7 @@ class _Drawing:
             for source, target in graph.edges
             if target.owner
         }
-        self.layout = Layout(self.rows[graph.tree], list(self.arrows.values()))
+        self.layout = Layout(self.rows[graph.tree], list(self.arrows.values()), ceiling)
 
     def figure(self) -> Figure:
         circular = set(zip(self.cycle, [*self.cycle[1:], *self.cycle[:1]], strict=True))
@@ -167,7 +181,7 @@ class _Drawing:
         is_circular = instance in self.cycle
         colour = "red" if is_circular else COLOURS[instance.kind]
         box = Box(centre, self.layout.widths[cell], cell.height, RADII[instance.kind], colour)
-        box = replace(box, thickness=2.2 if is_circular else 1, is_filled=instance.kind != "token")
+        box = replace(box, thickness=2.2 if is_circular else 1)
         name = Text(Point(x, y - 7.5), shortened(instance.name, LONGEST_VALUE), colour, DETAIL_SIZE)
         tooltip = self._tooltip(instance)
         yield Part((box, name), box_key(instance), tooltip)

@@ -15,6 +15,7 @@ run together.
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,13 +23,15 @@ from itertools import accumulate, combinations
 from typing import Literal
 
 from glasscc_widgets.figure import MARGIN, Card, Point
-from glasscc_widgets.tree_layout import Placement, Tree
+from glasscc_widgets.tree_layout import WIDEST, Placement, Tree
 
-GAP, ROOM_AROUND = 4, 9  # between the boxes of a row, and on each side of it
+GAP = 4  # between the boxes of a row
+ROOMY, TIGHT = 9, 4  # on each side of a row; tight where the drawing would be too wide
 PORT, LANE = 12, 8  # the least distance between two ports, and between two lanes
 STUB = 9  # an arrow runs straight for this far, to make room for its head
 CORNER = 10
-LEAST_SLANT, MOST_SLANT = 8, 96  # the height of the band where arrows slant
+LEAST_SLANT, MOST_SLANT = 12, 96  # the height of the band where arrows slant
+MOST_SQUEEZE = 0.7  # flatter than this, crossing arrows are hard to tell apart
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +74,12 @@ class _RowPlacement(Placement):
         super().__init__(tree)
 
     def _pack(self, node: Tree) -> list[tuple[float, float]]:
-        left, right = self.extents[node]
-        return [(left - ROOM_AROUND, right + ROOM_AROUND), *super()._pack(node)[1:]]
+        return [self.extents[node], *super()._pack(node)[1:]]
 
 
 class Layout:
-    def __init__(self, root: Row, arrows: Sequence[Arrow]) -> None:
+    def __init__(self, root: Row, arrows: Sequence[Arrow], ceiling: float = math.inf) -> None:
+        """A drawing that is a little taller than `ceiling` is squeezed to fit under it."""
         self._levels = [[root]]
         while below := [child for row in self._levels[-1] for child in row.children]:
             self._levels.append(below)
@@ -88,12 +91,23 @@ class Layout:
             self._ends[arrow.target, self._side(arrow, arrow.target)].append((arrow, "head"))
 
         self.widths = self._widen_for_ports()
-        self._x = self._place_across(root)
+        self._x = self._place_across(root, ROOMY)
+        if self.width > WIDEST:
+            self._x = self._place_across(root, TIGHT)
         self._ports = self._place_ports()
         self._lanes = self._choose_lanes([arrow for arrow in arrows if self._turns_back(arrow)])
-        self._middles, self._bands = self._place_levels(arrows)
-        self.width = max(x + self.widths[cell] / 2 for cell, x in self._x.items()) + MARGIN
-        self.height = self._middles[-1] + _tallest(self._levels[-1]) / 2 + MARGIN
+        self._middles, self._bands = self._place_levels(arrows, squeeze=1)
+        slants = sum(bottom - top for top, bottom in self._bands[:-1])
+        if 0 < (excess := self.height - ceiling) <= slants * (1 - MOST_SQUEEZE):
+            self._middles, self._bands = self._place_levels(arrows, squeeze=1 - excess / slants)
+
+    @property
+    def width(self) -> float:
+        return max(x + self.widths[cell] / 2 for cell, x in self._x.items()) + MARGIN
+
+    @property
+    def height(self) -> float:
+        return self._middles[-1] + _tallest(self._levels[-1]) / 2 + MARGIN
 
     def centre(self, cell: Cell) -> Point:
         return Point(self._x[cell], self._middles[self._depth[self._row_of[cell]]])
@@ -102,6 +116,8 @@ class Layout:
         """An edge of the parse tree."""
         top, bottom = self._bands[self._depth[parent]]
         start, end = self._edge(parent.symbol, "bottom"), self._edge(child.symbol, "top")
+        if (child.symbol, "top") in self._ends:  # keep clear of the arrows into an effect
+            end = Point(end.x + self.widths[child.symbol] / 2 - PORT / 2, end.y)
         return _slanting(start, top, bottom, end)
 
     def route(self, arrow: Arrow) -> Path:
@@ -135,24 +151,24 @@ class Layout:
             widths[cell] = max(widths[cell], PORT * (len(ends) + 1))
         return widths
 
-    def _place_across(self, root: Row) -> dict[Cell, float]:
+    def _place_across(self, root: Row, room: float) -> dict[Cell, float]:
         """A symbol stands midway above its children's symbols."""
         trees: dict[Row, Tree] = {}
         for row in reversed(self._depth):
             trees[row] = Tree(Card(""), tuple(trees[child] for child in row.children))
-        extents = {tree: self._extent(row) for row, tree in trees.items()}
+        extents = {tree: self._extent(row, room) for row, tree in trees.items()}
         placement = _RowPlacement(trees[root], extents)
         across = {}
         for row, tree in trees.items():
-            left = placement.centre(tree).x + extents[tree][0] - ROOM_AROUND
+            left = placement.centre(tree).x + extents[tree][0]
             for cell in row.cells:
                 across[cell] = left + self.widths[cell] / 2
                 left += self.widths[cell] + GAP
         return across
 
-    def _extent(self, row: Row) -> tuple[float, float]:
+    def _extent(self, row: Row, room: float) -> tuple[float, float]:
         """Where it begins and ends, measured from the middle of its symbol."""
-        half = self.widths[row.symbol] / 2
+        half = self.widths[row.symbol] / 2 + room
         before, after = (sum(self.widths[c] + GAP for c in s) for s in (row.before, row.after))
         return -half - before, half + after
 
@@ -196,7 +212,7 @@ class Layout:
         return right - left
 
     def _place_levels(
-        self, arrows: Sequence[Arrow]
+        self, arrows: Sequence[Arrow], squeeze: float
     ) -> tuple[list[float], list[tuple[float, float]]]:
         """The middle of each level, and the top and bottom of the slanting band beneath it."""
         lanes: Counter[tuple[int, Side]] = Counter()
@@ -211,7 +227,7 @@ class Layout:
         middles, bands, y = [], [], float(MARGIN)
         for depth, level in enumerate(self._levels):
             middles.append(y + _tallest(level) / 2)
-            slant = max(self._slant(row, slanting[row]) for row in level)
+            slant = squeeze * max(self._slant(row, slanting[row]) for row in level)
             above, below = (_clearance(lanes[depth, side]) for side in SIDES)
             _, top, bottom, y = accumulate([y, _tallest(level) + above, slant, below])
             bands.append((top, bottom))

@@ -30,7 +30,7 @@ def outcome(step: Step) -> str:
     if step.instance.kind == "effect":
         return brief(step.substituted)
     value = show(step.value)
-    if step.substituted.endswith(f"= {value}"):
+    if step.substituted.partition(" = ")[2] == value:
         return brief(step.substituted)
     return f"{brief(step.substituted)} = {brief(value)}"
 
@@ -38,12 +38,12 @@ def outcome(step: Step) -> str:
 def result_panels(evaluation: Evaluation, most: int) -> Iterator[Panel]:
     """The effects, what they printed, and the code that they generated."""
     if effects := evaluation.effects[:most]:
-        rows = [Row([str(n), brief(effect)]) for n, effect in enumerate(effects, 1)]
+        rows = [Row([f"{n}. {brief(effect)}"]) for n, effect in enumerate(effects, 1)]
         yield Panel("Effects, in the order they ran", Table([], rows))
     if evaluation.printed:
         yield Panel("Printed", Passage(cut(evaluation.printed.rstrip("\n"), most)))
     if code := evaluation.code[:most]:
-        rows = [Row([f"{line.number}:", brief(line.text)]) for line in code]
+        rows = [Row([f"{line.number}: {brief(line.text)}"]) for line in code]
         yield Panel("Generated code", Table([], rows))
 
 

@@ -8,6 +8,7 @@ from glasscc.attributes.values import show
 from glasscc_widgets.attributes import diagram, listings
 from glasscc_widgets.attributes.diagram import arrow_key, box_key, value_key
 from glasscc_widgets.attributes.listings import brief
+from glasscc_widgets.panels import HIGHEST_CEILING
 from glasscc_widgets.picture import Picture
 from glasscc_widgets.player import play
 from glasscc_widgets.scene import Panel, Passage, Piece, Row, Scene, Step, Table
@@ -31,7 +32,8 @@ def scene(evaluation: Evaluation, most: int = listings.MOST_ROWS) -> Scene:
     if refusal:
         shelves = [[listing, *produced]]
     else:
-        drawing = Panel("", diagram.figure(graph, diagram.results(events)))
+        ceiling = HIGHEST_CEILING - 13  # with its padding, the panel would scroll past this
+        drawing = Panel("", diagram.figure(graph, diagram.results(events), ceiling=ceiling))
         shelves = [[drawing, *produced], [listing] * bool(events)]
     results = [*listings.root_panels(evaluation, most), *listings.result_panels(evaluation, most)]
     return Scene(
@@ -78,7 +80,7 @@ def _listing(events: Sequence[model.Step]) -> Table:
 def _produced(events: Sequence[model.Step]) -> Iterator[Panel]:
     """Generated code, what was printed, and the other effects, each revealed by its step."""
     code = [
-        Row([f"{line.number}:", Piece(brief(line.text), _text_key(line))], _line_key(line))
+        Row([[f"{line.number}: ", Piece(brief(line.text), _text_key(line))]], _line_key(line))
         for event in events
         for line in event.added
     ]
@@ -92,7 +94,7 @@ def _produced(events: Sequence[model.Step]) -> Iterator[Panel]:
     # Where every effect shows in the code or the output, a list of them would say nothing new.
     if not all(event.added or event.patched or event.printed for event in effects):
         rows = [
-            Row([str(number), brief(event.substituted)], _row_key(event.instance))
+            Row([f"{number}. {brief(event.substituted)}"], _row_key(event.instance))
             for number, event in enumerate(effects, 1)
         ]
         yield Panel("Effects, in the order they ran", Table([], rows))
@@ -117,7 +119,7 @@ def sentence(event: model.Step) -> str:
     instance = event.instance
     if instance.equation is None or instance.owner is None:
         return f"The input gives {_code(f'{instance} = {show(event.value)}')}."
-    where = f"In {_code(str(instance.owner.rule))}, "
+    where = f"In {_code(str(instance.owner.rule))}: "
     written, outcome = brief(instance.equation.text), listings.outcome(event)
     is_same = written.replace(" ", "") == outcome.replace(" ", "")
     if instance.kind == "effect":
