@@ -1,5 +1,7 @@
 """From source text to a program: the whole compiler on one screen."""
 
+from functools import partial
+
 from glasscc import libc, limits
 from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.frontend import checker, parser
@@ -8,19 +10,21 @@ from glasscc.frontend.preprocessor import preprocess
 from glasscc.ir.lower import lower
 from glasscc.program import Program, Translation
 from glasscc.source import Source
+from glasscc.tracing import Emit, ignore
 
 DIALECTS = ("c",)
 
 
-def translate(source: Source) -> Translation:
+def translate(source: Source, emit: Emit = ignore) -> Translation:
     """Take a file through the front end, keeping what each stage makes."""
     limits.allow_nesting()
     report, library = Report(), libc.scope()
     tokens = preprocess(source, report).tokens
     tree = parser.parse(source, tokens, report, library.is_type_name)
-    unit = checker.check(tree, report, library)
+    unit = checker.check(tree, report, library, emit=emit)
     report.raise_if_failed()
-    return Translation(source, tokens, tree, unit, lower(unit), report.diagnostics)
+    again = partial(translate, source)
+    return Translation(source, tokens, tree, unit, lower(unit), report.diagnostics, again)
 
 
 def compile(source: str | Source, dialect: str = "c", optimize: int = 0) -> Program:

@@ -1,6 +1,6 @@
 """What compiling gives: every stage of a translation, and a program that can be run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from glasscc import libc, limits
@@ -18,6 +18,7 @@ from glasscc.machine.emulator import Machine
 from glasscc.machine.memory import Memory
 from glasscc.machine.result import Result
 from glasscc.source import Source, Span
+from glasscc.tracing import Emit
 
 TARGETS = ("ir", "mips")
 
@@ -32,6 +33,7 @@ class Translation:
     checked: checked.Unit
     module: ir.Module
     warnings: list[Diagnostic]
+    again: Callable[[Emit], "Translation"]  # translates once more, while someone listens
     cell_type_names: frozenset[str] | None = field(default=None)  # the typedefs that a cell knew
 
     def parse_tree(self) -> ParseTree:

@@ -69,6 +69,33 @@ def test_the_ast_shows_each_implicit_conversion_above_what_it_converts():
     ]
 
 
+@pytest.mark.parametrize(
+    ("statement", "conversions"),
+    [
+        ("c += 1.5;", ["to char, to store", "to double"]),
+        ("c++;", ["to char, to store", "to int"]),
+        ("n += c;", ["to int"]),
+        ("n++; +n; n = n; (char) n;", []),
+        ("+c;", ["to int"]),
+        ("p = a;", ["to char *"]),
+        ("a[c];", ["to char *", "to int"]),
+        ("sizeof a; &a;", []),
+        ("sqrt(n);", ["to double"]),
+        ("strlen(p);", ["to const char *"]),
+        ('printf("%f", 1.5f);', ["to const char *", "to char *", "to double"]),
+        ("return p;", ["to const char *"]),
+        ("return 0;", ["to const char *"]),
+        ("n ? n : 0.5;", ["to double"]),
+        ("struct { float x; const char *s; } r = {n, p};", [".x: to float", ".s: to const char *"]),
+        ("static double d = 1;", ["to double"]),
+        ("switch (c) {}", ["on: to int"]),
+    ],
+)
+def test_the_ast_shows_every_conversion_that_c_makes_and_no_other(statement, conversions):
+    lines = outline("ast", f"const char *f(char c, int n, char *p) {{ char a[2]; {statement} }}")
+    assert [line for line in lines if re.match(r"(\S+: )?to ", line)] == conversions
+
+
 def test_the_ast_tells_increments_from_compound_assignments():
     lines = outline("ast", "void f(int n, int *p) { n++; --n; n += 1; *++p += 1; }")
     operators = [line.split()[0] for line in lines if re.search(r"\+|-", line)]
@@ -77,7 +104,7 @@ def test_the_ast_tells_increments_from_compound_assignments():
 
 def test_the_ast_names_the_part_that_each_initial_value_fills():
     lines = outline("ast", EVERY_CONSTRUCT)
-    assert {".y: 2.5", '.name: "ab"', "&origin", "[1].x: 4 : int"} <= set(lines)
+    assert {".y: 2.5 : double", '.name: "ab" : char[3]', "[1].x: 4 : int"} <= set(lines)
     assert "[0]: origin : struct point" in lines
 
 

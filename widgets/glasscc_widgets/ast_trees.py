@@ -29,40 +29,38 @@ def _function(function: c.Function, layout: Layout) -> Tree:
     parameters = ", ".join(spell(p.type, p.name) for p in function.parameters) or "void"
     heading = shortened(spell(function.symbol.type.result, f"{name}({parameters})"), 60)
     body = [
-        statement_tree(statement, layout)
+        statement_tree(statement, layout, function.symbol.type.result)
         for statement in function.body.statements
         if not (isinstance(statement, c.Declare) and statement.variable.name == CELL_FINISHED)
     ]
     return _keyword("this cell" if name == CELL_STATEMENTS else heading, *body)
 
 
-def statement_tree(statement: c.Statement, layout: Layout) -> Tree:
-    tree = _statement(statement, layout)
+def statement_tree(statement: c.Statement, layout: Layout, result: Type) -> Tree:
+    """`result` is the type that the function returns."""
+    tree = _statement(statement, layout, result)
     return replace(tree, card=replace(tree.card, tooltip=excerpt(statement.span)))
 
 
-def _statement(statement: c.Statement, layout: Layout) -> Tree:
+def _statement(statement: c.Statement, layout: Layout, result: Type) -> Tree:
     def part(role: str, child: c.Statement | c.Expr | None) -> Tree | None:
         if child is None:
             return None
         tree = (
-            expression_tree(child) if isinstance(child, c.Typed) else statement_tree(child, layout)
+            expression_tree(child)
+            if isinstance(child, c.Typed)
+            else statement_tree(child, layout, result)
         )
         return replace(tree, role=role)
 
     match statement:
         case c.Declare(variable, initials):
-            values = [
-                part(
-                    _path(variable.type, initial.offset, layout, initial.value.type), initial.value
-                )
-                for initial in initials or ()
-            ]
+            values = [_initial(variable, initial, layout) for initial in initials or ()]
             return _declaration(variable, *values, is_initialised=initials is not None)
         case c.Evaluate(expression):
             return expression_tree(expression)
         case c.Block(statements):
-            return _keyword("{ }", *[statement_tree(each, layout) for each in statements])
+            return _keyword("{ }", *[statement_tree(each, layout, result) for each in statements])
         case c.If(condition, then, otherwise):
             return _keyword(
                 "if", part("test", condition), part("then", then), part("else", otherwise)
@@ -86,24 +84,20 @@ def _statement(statement: c.Statement, layout: Layout) -> Tree:
         case c.Continue():
             return _keyword("continue")
         case c.Return(value):
-            return _keyword("return", part("", value))
+            return _keyword("return", _given_as(result, value) if value else None)
         case _:
             assert_never(statement)
 
 
 def expression_tree(expr: c.Expr) -> Tree:
-    def operator(text: str, *operands: c.Expr) -> Tree:
-        card = Card(shortened(text), shortened(str(expr.type)), "blue", "pill", excerpt(expr.span))
-        return Tree(card, tuple([expression_tree(operand) for operand in operands]))  # noqa: C409
+    def operator(text: str, *operands: c.Expr | Tree, type_: Type = expr.type) -> Tree:
+        card = Card(shortened(text), shortened(str(type_)), "blue", "pill", excerpt(expr.span))
+        trees = [each if isinstance(each, Tree) else expression_tree(each) for each in operands]
+        return Tree(card, tuple(trees))
 
     def leaf(text: str, colour: Colour) -> Tree:
         type_ = shortened(str(expr.type))
         return Tree(Card(shortened(text), type_, colour, "none", excerpt(expr.span)))
-
-    def implicit(operand: c.Expr) -> Tree:
-        why = f"an implicit conversion from {operand.type} to {expr.type}"
-        card = Card(shortened(f"to {expr.type}"), "", "quiet", "dashed", why)
-        return Tree(card, (expression_tree(operand),))
 
     match expr:
         case c.Variable(symbol):
@@ -112,61 +106,96 @@ def expression_tree(expr: c.Expr) -> Tree:
             return leaf(_constant(expr.span.text, value), "orange")
         case c.String(value):
             return leaf(_quoted(value), "red")
+        case c.Convert(operand, is_implicit=True) if _is_unary_plus(expr, operand):
+            return operator("+", _given_as(expr.type, operand))
         case c.Decay(operand) | c.Convert(operand, is_implicit=True):
-            return implicit(operand)
+            return _converted(expression_tree(operand), operand.type, expr.type)
         case c.Convert(operand):
             return operator(f"({expr.type})", operand)
         case c.Dereference(pointer):
             return operator("*", pointer)
         case c.AddressOf(place):
             return operator("&", place)
+        case c.Subscript(c.Typed(type=types.Array(element)) as base, index):
+            return operator("[ ]", _given_as(types.Pointer(element), base), index)
         case c.Subscript(base, index):
             return operator("[ ]", base, index)
         case c.Member(record, field):
             return operator(f".{field.name}", record)
         case c.Unary(op, operand):
             return operator(op, operand)
+        case c.Binary(op, left, right) if _points_at_const(left.type) != _points_at_const(
+            right.type
+        ):
+            both = left.type if _points_at_const(left.type) else right.type
+            return operator(op, _given_as(both, left), _given_as(both, right))
         case c.Binary() | c.PointerArithmetic() | c.Logical():
             return operator(expr.op, expr.left, expr.right)
         case c.Conditional(condition, then, otherwise):
-            return operator("? :", condition, then, otherwise)
+            return operator(
+                "? :", condition, _given_as(expr.type, then), _given_as(expr.type, otherwise)
+            )
         case c.Comma(left, right):
             return operator(",", left, right)
         case c.Assign(target, value):
-            return operator("=", target, value)
+            return operator("=", target, _given_as(target.type, value))
         case c.Update(op, target, operand, working_type, is_postfix):
+            # The target is converted on its way out, and the result on its way back in.
+            read = _given_as(working_type, target)
             if is_postfix:
-                tree = operator(f"…{op * 2}", target)
+                tree = operator(f"…{op * 2}", read, type_=working_type)
             elif expr.span.text.startswith(op * 2) and expr.span.start < target.span.start:
-                tree = operator(f"{op * 2}…", target)
+                tree = operator(f"{op * 2}…", read, type_=working_type)
             else:
-                tree = operator(f"{op}=", target, operand)
+                tree = operator(f"{op}=", read, operand, type_=working_type)
             if working_type == expr.type:
                 return tree
-            return replace(tree, card=replace(tree.card, detail=f"{expr.type}, via {working_type}"))
+            return _converted(tree, working_type, expr.type, ", to store")
         case c.Call(function, arguments):
-            return operator(f"{function.name}( )", *arguments)
+            wanted = function.type.parameters or ()
+            passed = [
+                _given_as(type_, each) for type_, each in zip(wanted, arguments, strict=False)
+            ]
+            return operator(f"{function.name}( )", *passed, *arguments[len(passed) :])
         case c.Invalid():
             return leaf(expr.span.text, "red")
         case _:
             assert_never(expr)
 
 
+def _given_as(wanted: Type, expr: c.Expr) -> Tree:
+    """Add the conversions that the checked tree leaves out, such as one that only adds `const`."""
+    tree = expression_tree(expr)
+    if wanted == expr.type and _points_at_const(wanted) == _points_at_const(expr.type):
+        return tree
+    return _converted(tree, expr.type, wanted.qualified(False))
+
+
+def _converted(tree: Tree, old: Type, new: Type, purpose: str = "") -> Tree:
+    why = f"an implicit conversion from {old} to {new}"
+    return Tree(Card(shortened(f"to {new}{purpose}"), "", "quiet", "dashed", why), (tree,))
+
+
+def _points_at_const(type_: Type) -> bool:
+    return isinstance(type_, types.Pointer) and type_.target.is_const
+
+
+def _is_unary_plus(conversion: c.Expr, operand: c.Expr) -> bool:
+    """The checker makes `+x` a mere promotion, which may even change nothing."""
+    has_sign = conversion.span != operand.span and conversion.span.text.lstrip("( \t\n")[:1] == "+"
+    return has_sign or conversion.type == operand.type
+
+
 def _static(static: c.StaticVariable, layout: Layout) -> Tree:
-    values = []
-    for each in static.values:
-        part = None
-        match each.value:
-            case c.StaticAddress(base, offset):
-                text = _quoted(base.value) if isinstance(base, c.String) else f"&{base.name}"
-                text += f" {offset:+} bytes" if offset else ""
-            case bytes(characters):
-                text, part = _quoted(characters), types.Array(types.CHAR, len(characters))
-            case number:
-                text = str(number)
-        card = Card(shortened(text), colour="orange", outline="none")
-        values.append(Tree(card, role=_path(static.variable.type, each.offset, layout, part)))
+    values = [_initial(static.variable, initial, layout) for initial in static.initials]
     return _declaration(static.variable, *values, is_initialised=bool(values))
+
+
+def _initial(variable: symbols.Variable, initial: c.Initial, layout: Layout) -> Tree:
+    path, type_ = _path(variable.type, initial.offset, layout, initial.value.type)
+    is_pointer = isinstance(type_, types.Pointer)
+    tree = _given_as(type_, initial.value) if is_pointer else expression_tree(initial.value)
+    return replace(tree, role=path)
 
 
 def _declaration(variable: symbols.Variable, *values: Tree | None, is_initialised: bool) -> Tree:
@@ -180,19 +209,21 @@ def _keyword(text: str, *children: Tree | None) -> Tree:
     return Tree(Card(text, colour="purple"), tuple(child for child in children if child))
 
 
-def _path(whole: Type, offset: int, layout: Layout, part: Type | None = None) -> str:
-    """How C names the `part` (or else the scalar) at `offset` in a variable: `[2].x`, say."""
+def _path(whole: Type, offset: int, layout: Layout, part: Type) -> tuple[str, Type]:
+    """How C names the `part` at `offset` in a variable (`[2].x`, say), and its declared type."""
     match whole:
         case types.Array(element) if not (
             isinstance(part, types.Array) and types.is_scalar(element)
         ):
             index, rest = divmod(offset, layout.size_of(element) or 1)
-            return f"[{index}]{_path(element, rest, layout, part)}"
+            path, type_ = _path(element, rest, layout, part)
+            return f"[{index}]{path}", type_
         case types.Struct(record) if record.fields and whole != part:
             field = [field for field in record.fields.values() if field.offset <= offset][-1]
-            return f".{field.name}{_path(field.type, offset - field.offset, layout, part)}"
+            path, type_ = _path(field.type, offset - field.offset, layout, part)
+            return f".{field.name}{path}", type_
         case _:
-            return ""
+            return "", whole
 
 
 def _constant(written: str, value: float) -> str:

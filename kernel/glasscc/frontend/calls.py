@@ -42,6 +42,7 @@ def _callee(context: Context, node: syntax.Expr) -> symbols.Function | None:
         node = node.inner
     symbol = context.scope.find(node.text) if isinstance(node, syntax.Name) else None
     if isinstance(symbol, symbols.Function):
+        context.used(symbol, node)
         return symbol
     expr = expressions.expression(context, node)
     if not any_invalid(expr):

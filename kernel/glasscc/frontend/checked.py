@@ -273,6 +273,7 @@ class StaticVariable(Node):
 
     variable: symbols.Variable
     values: tuple[StaticValue, ...] = ()
+    initials: tuple[Initial, ...] = ()  # what the values were worked out from
 
 
 @node

@@ -7,11 +7,14 @@ from glasscc.frontend.context import Context
 from glasscc.frontend.symbols import Scope
 from glasscc.frontend.types import ILP32, Array, Layout
 from glasscc.source import Span
+from glasscc.tracing import Emit, ignore
 
 
-def check(unit: syntax.Unit, report: Report, outer: Scope, layout: Layout = ILP32) -> checked.Unit:
+def check(
+    unit: syntax.Unit, report: Report, outer: Scope, layout: Layout = ILP32, emit: Emit = ignore
+) -> checked.Unit:
     """Check a file. `outer` holds the names that it may use without declaring them."""
-    context = Context(report, Scope(outer), layout, defined_functions(unit))
+    context = Context(report, Scope(outer), layout, defined_functions(unit), emit=emit)
     for item in unit.items:
         check_item(context, item)
     return finish(context, unit.span)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from glasscc.diagnostics import Note, Report
-from glasscc.frontend import checked, symbols, syntax, types
+from glasscc.frontend import checked, scope_events, symbols, syntax, types
 from glasscc.frontend.symbols import Scope
 from glasscc.frontend.types import ILP32, UNKNOWN, Layout, Type
 from glasscc.source import Span
+from glasscc.tracing import Emit, ignore
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Context:
     label_prefix: str = ""
     body: Body | None = None
     in_cell: bool = False  # whether top-level initialisers run like statements
+    emit: Emit = ignore  # hears the events of scope_events.py
 
     # Every declaration of a function or a global, in whatever block, means the same symbol.
     linked: dict[str, symbols.Variable | symbols.Function] = field(default_factory=dict)
@@ -45,10 +47,24 @@ class Context:
         self.scope = self.top
 
     @contextmanager
-    def inner_scope(self) -> Iterator[None]:
+    def inner_scope(self, kind: scope_events.ScopeKind, node: syntax.Node) -> Iterator[None]:
         outer, self.scope = self.scope, Scope(self.scope)
+        self.emit(scope_events.Opened(self.scope, kind, node))
         yield
+        self.emit(scope_events.Closed(self.scope))
         self.scope = outer
+
+    def declared(self, symbol: symbols.Symbol | symbols.Tag, span: Span) -> None:
+        """Tell the listener that the declaration at `span` has put `symbol` in this scope."""
+        if self.emit is not ignore:
+            binding, *hides = scope_events.bindings(self.scope, symbol)
+            self.emit(scope_events.Declared(span, binding, tuple(hides)))
+
+    def used(self, symbol: symbols.Symbol | symbols.Tag | None, name: syntax.Node) -> None:
+        """Tell the listener what a look-up of `name` has found."""
+        if self.emit is not ignore and symbol:
+            binding, *hides = scope_events.bindings(self.scope, symbol)
+            self.emit(scope_events.Used(name.span, replace(binding, symbol=symbol), tuple(hides)))
 
     def fail(
         self, message: str, span: Span, label: str = "", *notes: Note, help: str = ""

@@ -33,6 +33,7 @@ def add(context: Context, symbol: symbols.Symbol) -> None:
     earlier = context.scope.own(symbol.name)
     if earlier is None or earlier is symbol or UNKNOWN in (earlier.type, symbol.type):
         context.scope.symbols[symbol.name] = symbol
+        context.declared(symbol, symbol.span)
     else:
         _twice(context, symbol.name, symbol.span, earlier)
 
@@ -181,7 +182,7 @@ def _give_storage(
     context: Context, variable: symbols.Variable, initials: tuple[checked.Initial, ...], span: Span
 ) -> None:
     values = initialisers.static_values(context, variable, initials)
-    context.statics[variable.label] = checked.StaticVariable(variable, values, span=span)
+    context.statics[variable.label] = checked.StaticVariable(variable, values, initials, span=span)
 
 
 def require_size(context: Context, variable: symbols.Variable) -> None:
@@ -221,6 +222,7 @@ def _link(
                 earlier.type, earlier.parameter_spans = new.type, new.parameter_spans
     if context.scope.own(new.name) in (None, earlier):
         context.scope.symbols[new.name] = earlier
+        context.declared(earlier, new.span)
     else:
         add(context, new)
     return earlier
@@ -264,7 +266,7 @@ def function_definition(context: Context, node: syntax.FunctionDefinition) -> No
         case _:
             context.fail("a function needs a parameter list before its body", declarator.span)
             return
-    with context.inner_scope():  # the parameters share a scope with the body's own variables
+    with context.inner_scope("function", node):  # parameters share it with the body's variables
         type_, parameters = type_names.function_type(context, result, signature)
         type_ = replace(type_, parameters=type_.parameters or ())
         inner, context.scope = context.scope, context.top

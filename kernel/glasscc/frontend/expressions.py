@@ -17,6 +17,7 @@ from glasscc.frontend.context import (
     quoted,
 )
 from glasscc.frontend.conversions import convert, is_wide, promoted
+from glasscc.frontend.scope_events import FieldUsed
 from glasscc.frontend.types import INT, Array, Pointer, Struct, Type
 from glasscc.frontend.unknown_names import no_such_field, undeclared
 
@@ -156,6 +157,7 @@ def _literal_type(node: syntax.IntegerLiteral) -> Type:
 
 def _name(context: Context, node: syntax.Name) -> Expr:
     symbol = context.scope.find(node.text)
+    context.used(symbol, node)
     match symbol:
         case symbols.Variable():
             return checked.Variable(symbol, type=symbol.type, span=node.span)
@@ -257,5 +259,6 @@ def _member(context: Context, node: syntax.Member) -> Expr:
     field = (struct.record.fields or {}).get(name)
     if field is None:
         return no_such_field(context, struct, node.name)
+    context.emit(FieldUsed(node.name, struct.record, field))
     type_ = type_names.made_const(field.type) if struct.is_const else field.type
     return checked.Member(record, field, type=type_, span=node.span)

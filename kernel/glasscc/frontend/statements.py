@@ -41,7 +41,7 @@ def statement(context: Context, node: syntax.Statement) -> Statement:
         case syntax.ExpressionStatement(expression):
             return _evaluate(context, expression) if expression else checked.Block((), span=span)
         case syntax.Block():
-            with context.inner_scope():
+            with context.inner_scope("block", node):
                 return block(context, node)
         case syntax.If(condition, then, otherwise):
             _warn_of_stray_semicolon(context, condition, then)
@@ -105,7 +105,7 @@ def _loop_body(context: Context, body: Body, node: syntax.Statement) -> Statemen
 
 
 def _for(context: Context, body: Body, node: syntax.For) -> Statement:
-    with context.inner_scope():
+    with context.inner_scope("for", node):
         start = block_item(context, node.start)
         for symbol in context.scope.symbols.values():
             if getattr(symbol, "storage", None) != "local":

@@ -102,6 +102,10 @@ class Scope:
     def own_tag(self, name: str) -> Tag | None:
         return self.tags.get(name)
 
+    def peek(self, name: str, is_tag: bool) -> Symbol | Tag | None:
+        """For a listener, whose looking must change nothing."""
+        return self.tags.get(name) if is_tag else self.symbols.get(name)
+
     def own_names(self) -> set[str]:
         return set(self.symbols)
 

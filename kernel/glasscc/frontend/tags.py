@@ -7,6 +7,7 @@ from glasscc.arithmetic import Scalar
 from glasscc.diagnostics import Note
 from glasscc.frontend import declarations, expressions, symbols, syntax, type_names, types
 from glasscc.frontend.context import Context, a, declared_here
+from glasscc.frontend.scope_events import LaidOut
 from glasscc.frontend.types import UNKNOWN, Field, Record, Struct, Type, round_up
 
 
@@ -16,7 +17,8 @@ def struct_type(context: Context, node: syntax.StructSpecifier) -> Type:
     else:
         # Braces define a struct in this scope. Without them, the tag may be an outer one.
         find = context.scope.find_tag if node.members is None else context.scope.own_tag
-        tag = find(node.tag.text) or declare_struct(context, node.tag)
+        context.used(found := find(node.tag.text), node.tag)
+        tag = found or declare_struct(context, node.tag)
         if not isinstance(tag.type, Struct):
             return _clash(context, node.tag, tag, "is an enum, not a struct")
         if node.members is None:
@@ -33,6 +35,7 @@ def declare_struct(context: Context, name: syntax.Name) -> symbols.Tag:
     """`struct node;`, or a first mention: a struct whose fields are yet to come."""
     tag = symbols.Tag(name.text, Struct(Record(name.text, name.span)), name.span)
     context.scope.tags[name.text] = tag
+    context.declared(tag, name.span)
     return tag
 
 
@@ -68,6 +71,7 @@ def lay_out(
         )
         context.fail(message, record.span)
     record.fields, record.size = fields, round_up(offset, record.alignment)
+    context.emit(LaidOut(record))
 
 
 def _fields(
@@ -104,6 +108,7 @@ def enum_type(context: Context, node: syntax.EnumSpecifier) -> Type:
     if node.enumerators is None:
         assert name is not None
         tag = context.scope.find_tag(name.text)
+        context.used(tag, name)
         if tag is None:
             return context.fail(f"`enum {name.text}` is not defined", name.span).type
         if isinstance(tag.type, Struct):
@@ -119,6 +124,7 @@ def enum_type(context: Context, node: syntax.EnumSpecifier) -> Type:
         return _clash(context, name, earlier, "is defined twice")
     else:
         context.scope.tags[name.text] = symbols.Tag(name.text, type_, name.span)
+        context.declared(context.scope.tags[name.text], name.span)
     return type_
 
 

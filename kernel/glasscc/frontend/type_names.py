@@ -77,6 +77,7 @@ def named_type(context: Context, node: syntax.Specifier) -> Type:
     if isinstance(node, syntax.EnumSpecifier):
         return tags.enum_type(context, node)
     symbol = context.scope.find(node.text)
+    context.used(symbol, node)
     if isinstance(symbol, symbols.Typedef):
         return replace(symbol.type, alias=node.text)
     if not (symbol and symbol.type == UNKNOWN):
@@ -111,7 +112,7 @@ def declared_type(context: Context, base: Type, declarator: syntax.Declarator) -
             case syntax.ArrayOf():
                 type_ = _array_type(context, type_, derivation, declarator)
             case syntax.FunctionOf():
-                with context.inner_scope():
+                with context.inner_scope("prototype", derivation):
                     type_ = function_type(context, type_, derivation)[0]
     if types.depth_of(type_) > limits.NESTING:  # typedefs can pile up what one line cannot
         message = f"this type is nested deeper than the limit of {limits.NESTING:,} levels"
@@ -197,6 +198,7 @@ def _parameter(context: Context, node: syntax.TypeName) -> symbols.Variable:
         context.fail(message, name.span, "", *declared_here(earlier, "the first"))
     elif name:
         context.scope.symbols[name.text] = parameter
+        context.declared(parameter, name.span)
     return parameter
 
 

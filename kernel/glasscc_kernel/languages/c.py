@@ -3,21 +3,55 @@
 from __future__ import annotations
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from glasscc_kernel.flags import INPUT, LIMIT, SAVE, SHOW
-from glasscc_kernel.language import Drawing, Ending, Language, Reading, Request, Session, lazily
+from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, Refusal
+from glasscc_kernel.language import (
+    Drawing,
+    Ending,
+    Flag,
+    Language,
+    Reading,
+    Request,
+    Session,
+    lazily,
+)
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
-    from glasscc.program import Translation
+    from glasscc.program import Program, Translation
     from glasscc_widgets.picture import Picture
 
 EXAMPLE = """\
 %%c --show stages
 int square(int n) { return n * n; }
 square(12)"""
+MOST_BUCKETS = 101
+
+
+def _buckets(text: str) -> int:
+    if not re.fullmatch(r"\d{1,9}", text) or not 1 <= int(text) <= MOST_BUCKETS:
+        raise Refusal(f"`--buckets` needs a whole number from 1 to {MOST_BUCKETS}, not `{text}`")
+    return int(text)
+
+
+HASH = Flag(
+    "--hash",
+    "KIND",
+    "How the hash table of `symbols` settles collisions: `chained` or `open` addressing.",
+    str.lower,
+    "chained",
+    ("chained", "open"),
+)
+BUCKETS: Flag[int | None] = Flag(
+    "--buckets",
+    "N",
+    "The size of the hash table of `symbols`, in place of 7 (chained) or 11 (open).",
+    _buckets,
+    None,
+)
 
 
 def read(request: Request) -> Reading:
@@ -56,7 +90,16 @@ def pictures() -> dict[str, Drawing]:
     def drawing(draw: Callable[[Translation], Picture]) -> Drawing:
         return Drawing(inspect.getdoc(draw) or "", lambda subject, _: draw(subject.translation))
 
-    return {name: drawing(draw) for name, draw in PICTURES.items()}
+    summary = "Scopes as they open and close, what each name means, and a hash table of them."
+    return {name: drawing(draw) for name, draw in PICTURES.items()} | {
+        "symbols": Drawing(summary, _symbols)
+    }
+
+
+def _symbols(program: Program, request: Request) -> Picture:
+    from glasscc_widgets.symbols.pictures import symbols
+
+    return symbols(program.translation, request[HASH], request[BUCKETS], request[AT])
 
 
 C = Language(
@@ -64,7 +107,7 @@ C = Language(
     "The C subset. A cell with no magic is C too.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT),
+    flags=(SHOW, SAVE, INPUT, LIMIT, AT, HASH, BUCKETS),
     pictures=pictures,
     suffixes=(".c", ".h"),
     targets=("ir", "mips"),

@@ -25,6 +25,7 @@ from glasscc.ir import references
 from glasscc.ir.lower import lower
 from glasscc.program import Translation, library_for
 from glasscc.source import Source, Span
+from glasscc.tracing import Emit, ignore
 from glasscc_kernel.notebook.memos import Memo, keys_defined, memos_of
 from glasscc_kernel.notebook.recall import RecallingScope
 
@@ -65,7 +66,7 @@ class Cell:
         return self.translation.warnings
 
 
-def compile_cell(source: Source, known: Known, as_program: bool) -> Cell:
+def compile_cell(source: Source, known: Known, as_program: bool, emit: Emit = ignore) -> Cell:
     """`as_program` reads the cell as standard C, which has no bare statements."""
     limits.allow_nesting()
     report = Report()
@@ -79,7 +80,9 @@ def compile_cell(source: Source, known: Known, as_program: bool) -> Cell:
     remembered = {name for name, memo in known.memos.items() if memo.definition}
     defines = checker.defined_functions(tree) | remembered
     context = top.context = Context(report, top, defines=defines, in_cell=not as_program)
+    context.emit = emit
     value_type = _check_items(context, top, tree)
+    context.emit = ignore  # what follows is about other cells
     own = list(context.functions)
     entry = next((f.symbol.label for f in own if f.symbol.name in ("main", STATEMENTS)), None)
     report.raise_if_failed()
@@ -102,7 +105,13 @@ def compile_cell(source: Source, known: Known, as_program: bool) -> Cell:
     if known.memos or not as_program:
         names = [*known.memos, *libc.scope().symbols]
         type_names = frozenset(filter(known.is_type_name, names))
-    translation = Translation(source, text.tokens, tree, own_unit, own_module, warnings, type_names)
+
+    def again(emit: Emit) -> Translation:
+        return compile_cell(source, known, as_program, emit).translation
+
+    translation = Translation(
+        source, text.tokens, tree, own_unit, own_module, warnings, again, type_names
+    )
 
     entry = "main" if entry and as_program else entry
     # As with a file, all of a program must link. Of other cells, only what their run reaches.

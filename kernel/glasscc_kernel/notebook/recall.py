@@ -8,6 +8,7 @@ from glasscc.diagnostics import Report
 from glasscc.frontend import declarations, symbols, syntax, tags, type_names, types
 from glasscc.frontend.context import Context
 from glasscc.frontend.symbols import Scope
+from glasscc.tracing import ignore
 from glasscc_kernel.notebook.memos import Memo, difference, tag_key
 
 
@@ -35,6 +36,10 @@ class RecallingScope(Scope):
         if memo := self._waiting.pop(tag_key(name), None):
             self._recall(memo)
         return self.tags.get(name)
+
+    def peek(self, name: str, is_tag: bool) -> symbols.Symbol | symbols.Tag | None:
+        memo = self._waiting.get(tag_key(name) if is_tag else name)
+        return memo.symbol if memo else super().peek(name, is_tag)
 
     def own_names(self) -> set[str]:
         return {*self.symbols, *(key for key in self._waiting if " " not in key)}
@@ -102,9 +107,11 @@ class RecallingScope(Scope):
         context = self.context
         scope, body, in_cell = context.scope, context.body, context.in_cell
         context.scope, context.body, context.in_cell = self, None, True
+        emit, context.emit = context.emit, ignore  # these declarations are not in this cell
         self._depth += 1
         yield
         self._depth -= 1
+        context.emit = emit
         context.scope, context.body, context.in_cell = scope, body, in_cell
 
     def finish_structs(self) -> None:
