@@ -63,7 +63,7 @@ def reason(graph: TypeGraph, comparison: Comparison) -> str:
     if comparison.declaration:
         where = f"`{shown}`" if node.kind == "base" else f"the `{shown}` of line {node.span.line}"
         return f"two names, but both lead to {where}"
-    first, second = (graph.nodes[graph.structure(n)].span.line for n in (left, right))
+    first, second = sorted(graph.nodes[graph.structure(n)].span.line for n in (left, right))
     lines = f"line {first}" if first == second else f"lines {first} and {second}"
     return f"alike, but `{shown}` is written twice, on {lines}"
 

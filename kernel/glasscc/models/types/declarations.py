@@ -66,7 +66,8 @@ class Types:
             if node.kind == "base" and node.values == SYNONYMS.get(word, word):
                 return Declared(name, number, False, node.span)
         guess = nearest(name, self.names)
-        fix = f"did you mean `{guess}`?" if guess else f"the first is `{self.names[0]}`"
+        known = ", ".join(f"`{known}`" for known in self.names[:8]) + ", …" * (len(self.names) > 8)
+        fix = f"did you mean `{guess}`?" if guess else f"choose from {known}"
         if word in BASE_TYPES:
             fix = f"declare a variable of that type, as in `v: {name}`"
         asked = Span(Source(name, "asked for"), 0, len(name))
