@@ -79,8 +79,8 @@ def outline(shape):
     return x - width / 2, y - height / 2, x + width / 2, y + height / 2
 
 
-def assert_can_be_followed(evaluation):
-    figure = drawn(evaluation)
+def assert_can_be_followed(evaluation, figure=None):
+    figure = figure or drawn(evaluation)
     parts = {part.key: part for part in figure.parts}
     shapes = [shape for part in figure.parts for shape in part.shapes]
     obstacles = [outline(shape) for shape in shapes if isinstance(shape, Box | Text)]
@@ -123,8 +123,10 @@ def test_knuths_numeral_fits_a_notebook_without_shrinking():
 
 
 def test_knuths_numeral_fits_the_player_without_scrolling():
-    scene = ordering.scene(evaluated(BINARY, "1101.01"))
-    assert scene.shelves[0][0].content.height < HIGHEST_CEILING - 12
+    evaluation = evaluated(BINARY, "1101.01")
+    figure = ordering.scene(evaluation).shelves[0][0].content
+    assert figure.height < HIGHEST_CEILING - 12
+    assert_can_be_followed(evaluation, figure)
 
 
 def test_inherited_attributes_are_left_of_their_symbol_and_synthesised_ones_right():

@@ -31,7 +31,7 @@ PORT, LANE = 12, 8  # the least distance between two ports, and between two lane
 STUB = 9  # an arrow runs straight for this far, to make room for its head
 CORNER = 10
 LEAST_SLANT, MOST_SLANT = 12, 96  # the height of the band where arrows slant
-MOST_SQUEEZE = 0.7  # flatter than this, crossing arrows are hard to tell apart
+MOST_SQUEEZE = 0.65  # flatter than this, crossing arrows are hard to tell apart
 
 
 @dataclass(frozen=True, eq=False)
