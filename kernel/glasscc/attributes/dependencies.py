@@ -3,10 +3,11 @@
 Aho, Lam, Sethi and Ullman, *Compilers*, section 5.2.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from glasscc import limits
 from glasscc.attributes.formulas import Call, walk
+from glasscc.attributes.interpreter import uses_order
 from glasscc.attributes.model import (
     CycleError,
     Definition,
@@ -113,8 +114,14 @@ def default_order(graph: Graph) -> list[Instance]:
     stack: list[Instance] = []
 
     def enter(instance: Instance) -> None:
+        before = list(graph.needs(instance))
+        is_early = bool(stack)
         stack.append(instance)
-        path[instance] = iter(sorted(graph.needs(instance), key=lambda need: need.number))
+        if is_early and _minds_order(instance):
+            # A `nextinstr` that is fetched early must not overtake the `gen`s that it is to count.
+            earlier = (e for e in _earlier_within(graph, instance) if e not in order)
+            before += [e for e in earlier if not _waits_on(graph, e, set(stack), order)]
+        path[instance] = iter(sorted(before, key=lambda need: need.number))
 
     for instance in graph.instances:
         if instance not in order:
@@ -129,6 +136,30 @@ def default_order(graph: Graph) -> list[Instance]:
             else:
                 enter(need)
     return list(order)
+
+
+def _minds_order(instance: Instance) -> bool:
+    return instance.equation is not None and uses_order(instance.equation.statement)
+
+
+def _earlier_within(graph: Graph, instance: Instance) -> Iterator[Instance]:
+    """The effects and fresh names that come before it, in its own production or beneath that."""
+    inside = [instance.owner] if instance.owner else []
+    for node in inside:  # it grows as we go
+        inside += node.children
+    owners = set(inside)
+    return (e for e in graph.instances[: instance.number] if e.owner in owners and _minds_order(e))
+
+
+def _waits_on(
+    graph: Graph, start: Instance, busy: set[Instance], done: Container[Instance]
+) -> bool:
+    pending, seen = [start], {start}
+    while pending and pending[-1] not in busy:
+        fresh = [n for n in graph.needs(pending.pop()) if n not in seen and n not in done]
+        seen.update(fresh)
+        pending += fresh
+    return bool(pending)
 
 
 def _cycle_error(graph: Graph, waiting: list[Instance]) -> CycleError:

@@ -60,7 +60,7 @@ class Evaluator:
             return self.values[inputs[name.span.text]]
 
         workspace, printed = self._workspace, len(self._workspace.printed)
-        substituted = interpreter.substituted(statement, lookup)
+        substituted = interpreter.substituted(statement, lookup, workspace.nextinstr)
         try:
             value = interpreter.evaluate(statement, lookup, workspace)
         except RunError as error:

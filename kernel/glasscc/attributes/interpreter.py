@@ -146,23 +146,25 @@ def written(statement: Statement) -> str:
     return _equation(statement, lambda name: name.span.text)
 
 
-def substituted(statement: Statement, lookup: Lookup) -> str:
+def substituted(statement: Statement, lookup: Lookup, nextinstr: int | None = None) -> str:
     """For example, `E.val = 15 + 4`. Long values are cut short."""
 
-    def shown(name: Reference | Local) -> str:
+    def shown(name: Reference | Local | Call) -> str:
+        if isinstance(name, Call):
+            return name.span.text if nextinstr is None else str(nextinstr)
         value = lookup(name)
         return f"«{brief(value)}»" if isinstance(value, Code) and value.lines else brief(value)
 
     return _equation(statement, shown)
 
 
-def _equation(statement: Statement, shown: Callable[[Reference | Local], str]) -> str:
+def _equation(statement: Statement, shown: Callable[[Reference | Local | Call], str]) -> str:
     limits.allow_nesting()
     text = _text(statement.formula, shown)
     return f"{statement.target.span.text} = {text}" if statement.target else text
 
 
-def _text(formula: Formula, shown: Callable[[Reference | Local], str]) -> str:
+def _text(formula: Formula, shown: Callable[[Reference | Local | Call], str]) -> str:
     def each(formulas: tuple[Formula, ...], between: str = ", ") -> str:
         return between.join([_text(item, shown) for item in formulas])
 
@@ -198,6 +200,8 @@ def _text(formula: Formula, shown: Callable[[Reference | Local], str]) -> str:
             is_open = isinstance(then, Conditional)
             text = f"if {_text(condition, shown)} then {f'({yes})' if is_open else yes}"
             return text if isinstance(otherwise, Skip) else f"{text} else {_text(otherwise, shown)}"
+        case Call("nextinstr", ()):
+            return shown(formula)
         case Call(_, (), span):
             return " ".join(span.text.split())
         case Call(name, arguments, _, is_new):

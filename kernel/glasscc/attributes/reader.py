@@ -135,6 +135,7 @@ def _check_shared_names(semantics: list[SemanticRule], report: Report) -> None:
         for equation in rule.equations
         if equation.target and equation.target.place is None
     }
+    heads = {rule.production.head for rule in semantics}
     formulas = (equation.statement.formula for rule in semantics for equation in rule.equations)
     for part in (part for formula in formulas for part in walk(formula)):
         match part:
@@ -142,3 +143,12 @@ def _check_shared_names(semantics: list[SemanticRule], report: Report) -> None:
                 message = f"`{name}` is local to another production, so it has no value here"
                 advice = f"pass it on in an attribute; or, for a text, write `'{name}'`"
                 report.error(message, span, "", Note(assigned[name], "set here"), help=advice)
+            case Literal(Term(name), span) if name in heads:
+                message = f"`{name}` is read as a constant, not as the nonterminal"
+                report.warn(message, span, help=f"name one of its attributes, as in `{name}.val`")
+    for equation in (equation for rule in semantics for equation in rule.equations):
+        target = equation.target
+        if target and target.place is None and target in equation.reads.values():
+            message = f"`{target.name}` has no earlier value: there are no global variables"
+            advice = "pass it down in an inherited attribute, and back up in a synthesised one"
+            report.error(message, equation.span, help=advice)

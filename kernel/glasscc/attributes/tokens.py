@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from glasscc import limits
 from glasscc.attributes.model import Token
-from glasscc.attributes.values import Value, number_of
+from glasscc.attributes.values import Value, as_written, number_of
 from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.reading.spellings import evened
 from glasscc.grammars.rules import EMPTY, Rules
@@ -19,6 +19,7 @@ _COMPARISON = r"(?:[<>=!]=|<>|[<>=≤≥≠])"
 CLASSES = {
     "digit": r"[0-9]",
     "num": _NUMERAL,
+    "number": _NUMERAL,
     "id": r"[^\W\d]\w*",
     "rel": _COMPARISON,
     "relop": _COMPARISON,
@@ -35,20 +36,25 @@ def value_of(token: Token) -> Value:
     if (number := number_of(token.text)) is None:
         message = f"this number has more than the limit of {limits.VALUE_DIGITS:,} digits"
         raise CompileError(Diagnostic(message, token.span))
-    return number
+    return as_written(number, token.text)
 
 
 def splittings(rules: Rules, source: Source) -> Iterator[tuple[Token, ...]]:
     """The likeliest first. Only the grammar can tell whether `3.5` is one token or three."""
     classes = {name: pattern for name, pattern in CLASSES.items() if name in rules.terminals}
+    numerals = [name for name in ("num", "number") if name in classes]
+    numbers = {name: pattern for name, pattern in classes.items() if name != "digit"}
+    integers = numbers | dict.fromkeys(numerals, "[0-9]+")
+    bodies = [f" {' '.join(production.body)} " for production in rules.productions]
+    if any(f" {name} . {name} " in body for name in numerals for body in bodies):
+        yield split(rules, source, integers)  # the grammar reads fractions itself
     yield split(rules, source, classes)
-    if "num" in classes:
-        numbers = {name: pattern for name, pattern in classes.items() if name != "digit"}
+    if numerals:
         if "." in rules.terminals:
-            yield split(rules, source, numbers | {"num": "[0-9]+"})
+            yield split(rules, source, integers)
         if "digit" in classes:
             yield split(rules, source, numbers)
-            yield split(rules, source, {n: p for n, p in classes.items() if n != "num"})
+            yield split(rules, source, {n: p for n, p in classes.items() if n not in numerals})
 
 
 def split(rules: Rules, source: Source, classes: Mapping[str, str]) -> tuple[Token, ...]:
@@ -110,6 +116,6 @@ class _Scanner:
             if match := pattern.match(self.text, start):
                 found.append((name, match[0]))
         found.sort(key=lambda pair: -len(pair[1]))
-        if any(symbol in ("id", "num") for symbol, _ in found):
+        if any(symbol in ("id", "num", "number") for symbol, _ in found):
             del found[1:]
         return [Token(s, text, Span(self.source, start, start + len(text))) for s, text in found]

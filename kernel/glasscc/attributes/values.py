@@ -10,10 +10,15 @@ from glasscc import limits
 SHOWN_DIGITS = 12  # of a real whose decimals never end
 
 
+class _Numeral(int):
+    spelling = ""
+
+
 class Real(float):
     """A float that remembers its exact value, so that 0.1 + 0.2 is 0.3."""
 
     exact: Fraction
+    spelling = ""
 
     def __new__(cls, exact: Fraction) -> "Real":
         try:
@@ -114,7 +119,18 @@ def brief(value: Value, width: int = 60) -> str:
 
 def as_text(value: Value) -> str:
     """As `print`, `gen` and `||` take it: a text loses its quotes."""
+    if isinstance(value, _Numeral | Real) and value.spelling:
+        return value.spelling
     return value if isinstance(value, str) else show(value)
+
+
+def as_written(number: int | Real, spelling: str) -> int | Real:
+    """A token's number, which as text is still `05` or `1.50`."""
+    if spelling == show(number):
+        return number
+    kept = number if isinstance(number, Real) else _Numeral(number)
+    kept.spelling = spelling
+    return kept
 
 
 def _written(value: Value) -> str:
