@@ -30,13 +30,15 @@ def bench(request: Request) -> Bench:
     def trial_of(rules: str, text: str) -> Trial:
         workbench.check_size(text)
         grammar = AttributeGrammar(Source.read(rules))
-        return tried(grammar, INPUT.read(text) or "") if text.strip() else on_an_example(grammar)
+        return tried(grammar, text) if text.strip() else on_an_example(grammar)
 
     def respond(texts: Texts) -> View:
         return _view(trial_of(texts[BODY], texts[INPUT.name]), texts, request)
 
     body = Field(BODY, "Rules", source_of(request).text.rstrip("\n"), rows=6)
-    typed = "ε" if request[INPUT] == "" else (request[INPUT] or "").replace("\n", r"\n")
+    # The field has one line. A line break is a blank, unless it is a terminal as in yacc.
+    line_break = r"\n" if r"'\n'" in body.text else " "
+    typed = "ε" if request[INPUT] == "" else (request[INPUT] or "").replace("\n", line_break)
     sentence = Field(INPUT.name, "Input", typed, "a sentence, or ε")
     chosen = next(iter(request[SHOW]), "dependencies")
     presets = {e.title: {BODY: e.text.rstrip("\n"), INPUT.name: e.input} for e in EXAMPLES}

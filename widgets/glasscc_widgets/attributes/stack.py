@@ -7,8 +7,8 @@ from glasscc.attributes import model
 from glasscc.attributes.model import Classification, Evaluation, Node
 from glasscc.attributes.values import brief
 from glasscc.grammars.lr import NAMES
-from glasscc_widgets.attributes.stack_moves import Move, NoValueStack, moves_of, table_for
 from glasscc_widgets.attributes.listings import outcome
+from glasscc_widgets.attributes.stack_moves import Move, NoValueStack, moves_of, table_for
 from glasscc_widgets.attributes.summary import root_values
 from glasscc_widgets.automata.wording import listed, quoted
 from glasscc_widgets.figure import (
@@ -20,6 +20,7 @@ from glasscc_widgets.figure import (
     Figure,
     Part,
     Point,
+    Shape,
     Text,
     shortened,
     text_width,
@@ -32,7 +33,7 @@ from glasscc_widgets.tables import text_table
 
 MOST_MOVES = 200
 MOST_ATTRIBUTES, MOST_EQUATIONS = 6, 6  # in one entry of the stack; in one sentence
-TRACE_WIDTH = 30  # characters, in a cell of the trace
+STACK_WIDTH, TRACE_WIDTH = 36, 24  # characters in the trace: of the stack, and of the input
 LABELS, GAP, LINE, NARROWEST = 62, 4, 18, 34  # pixels
 HEADINGS = ["", "symbols", "values", "input", "action"]
 
@@ -75,9 +76,15 @@ class Story:
             [[Panel("", self._figure())], [Panel("Moves", Table(HEADINGS, trace))]],
             steps,
             text="\n".join([title, text_table([HEADINGS, *rows]), *self._arithmetic()]),
-            caption="Each reduction works out its head's values from those of the handle.",
+            caption="A reduction works out new values from those of the handle. `_` is no value.",
             notes=[cut] * (self.total > MOST_MOVES),
+            telling=1 + max(range(len(self.moves)), key=self._interest),
         )
+
+    def _interest(self, number: int) -> tuple[int, int, int]:
+        """The player opens on the last of the reductions with the longest handle."""
+        node = self.moves[number].node
+        return len(node.children), bool(node.rule), number
 
     def _arithmetic(self) -> Iterator[str]:
         for number, move in enumerate(self.moves, 1):
@@ -125,10 +132,10 @@ class Story:
             for node in entries
         ]
         pairs = [
-            (s, shortened(v, TRACE_WIDTH) or "–") for s, v in zip(symbols, values, strict=True)
+            (s, shortened(v, TRACE_WIDTH) or "_") for s, v in zip(symbols, values, strict=True)
         ]
         kept = len(pairs)
-        while kept > 1 and sum(max(map(len, pair)) + 1 for pair in pairs[-kept:]) > TRACE_WIDTH:
+        while kept > 1 and sum(max(map(len, pair)) + 1 for pair in pairs[-kept:]) > STACK_WIDTH:
             kept -= 1
         pairs = [("…", "…")] * (kept < len(pairs)) + pairs[-kept:]
         action = "✓ accept"
@@ -180,7 +187,7 @@ def _entry(
     colour: Colour = "blue" if move.node.rule else "green"
     x, top = centre.x, centre.y - height / 2
     symbol, *lines = texts
-    shapes = (
+    shapes: tuple[Shape, ...] = (
         Box(centre, width, height, 4, colour),
         Text(Point(x, top + 12), "" if move.state is None else str(move.state), "quiet"),
         Text(Point(x, top + 30), symbol, colour, 14, is_bold=True),

@@ -34,7 +34,8 @@ def table_for(definition: Definition, classification: Classification) -> LRTable
                     "parser acts only when it reduces. Put a marker such as `M` in its place, and "
                     "move the action to `M → ε`."
                 )
-    for method in ("slr", "lalr", "lr1"):
+    # Precedence is meant for yacc's table: in SLR's it might settle a conflict that is not there.
+    for method in ("lalr", "lr1") if definition.rules.precedence else ("slr", "lalr", "lr1"):
         if not (table := LRTable(definition.rules, method)).conflicts:
             return table
     raise NoValueStack(

@@ -1,6 +1,7 @@
 """How an attribute grammar was read, which class it is in, and what its evaluation came to."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 
 from glasscc.attributes.model import (
     Classification,
@@ -37,6 +38,8 @@ def reading(
     definition: Definition, classification: Classification, tokens: Sequence[Token] | None = None
 ) -> Picture:
     facts = [_rules(definition, classification.equation), *_kinds(definition)]
+    if definition.rules.precedence:
+        facts.append(_precedence(definition))
     facts.append(("Class", *_verdict(classification)))
     if tokens is not None:
         words = [t.text if t.text == t.symbol else f"{t.symbol}:{t.text}" for t in tokens]
@@ -102,7 +105,7 @@ def _verdict(classification: Classification) -> tuple[Content, str]:
     name, colour = CLASSES[classification.name]
     reason = classification.reason
     if equation := classification.equation:
-        reason += f" The equation that decides it is {quoted(equation.text, LONGEST_LINE)}."
+        reason = f"The equation that decides it is {quoted(equation.text, LONGEST_LINE)}. {reason}"
     return [tag("b", name, ". ", class_=f"gc-{colour}"), prose(reason)], f"{name}. {reason}"
 
 
@@ -155,6 +158,15 @@ def _kinds(definition: Definition) -> Iterator[Fact]:
 
     yield fact("Synthesised", definition.synthesised)
     yield fact("Inherited", definition.inherited)
+
+
+def _precedence(definition: Definition) -> Fact:
+    ranks = definition.rules.precedence
+    ranked = sorted(ranks, key=lambda terminal: ranks[terminal].level)[:MOST_NAMES]
+    levels = groupby(ranked, ranks.__getitem__)
+    text = ";  ".join(f"%{rank.associativity} {listed(list(same))}" for rank, same in levels)
+    remark = "  (loosest first)"
+    return "Precedence", [tag("code", text), tag("span", remark, class_="gc-quiet")], text + remark
 
 
 def _block(lines: Sequence[str]) -> str:

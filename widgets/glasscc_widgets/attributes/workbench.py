@@ -92,7 +92,7 @@ class Game:
         # As the equation spells them, which tells `E1.val` from `E.val`.
         spellings = {need: spelling for spelling, need in self.graph.inputs[instance].items()}
         awaited = listed([quoted(spellings[need]) for need in waiting])
-        reason = f"{quoted(instance.equation.text, 120)} waits for {awaited}."
+        reason = f"It waits for {awaited}, in {quoted(instance.equation.text, 120)}."
         return Answer("✗ Not ready.", reason, "red", lit, near)
 
     def _hint(self) -> Answer:
