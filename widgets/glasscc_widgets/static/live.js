@@ -52,6 +52,7 @@
     const last = lastPick.get(bench);
     if (!last) return;
     picture.querySelector(".gc-figure")?.scrollTo(last.scrollLeft, last.scrollTop);
+    if (picture.contains(document.activeElement)) return; // the student has moved on already
     picture.querySelector(`[data-pick="${last.name}"]`)?.focus({ preventScroll: true });
   });
 })();
