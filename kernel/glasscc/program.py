@@ -14,9 +14,8 @@ from glasscc.ir import printer, references
 from glasscc.ir.interpreter import interpret
 from glasscc.listing import Line, text_of
 from glasscc.machine.console import Console
-from glasscc.machine.emulator import Machine
-from glasscc.machine.memory import Memory
 from glasscc.machine.result import Result
+from glasscc.runtime.launch import Launch
 from glasscc.source import Source, Span
 from glasscc.tracing import Emit
 
@@ -74,20 +73,28 @@ class Program:
             return text_of(printer.module_lines(own))
         return text_of(mips.program_lines(own, libc.reached(references.outside_references(own))))
 
-    def run(
-        self, stdin: str | Console = "", on: str = "mips", limit: int = limits.INSTRUCTIONS
-    ) -> Result:
-        """Run `main` on a fresh machine, or raise a RunError that names the line at fault."""
+    def launch(self) -> Launch:
         if not self.has_main:
             start = Span(self.translation.source, 0, 0)
             fix = "a program starts at `int main(void) { … }`"
             raise CompileError(Diagnostic("there is no `main` to run", start, help=fix))
-        console = stdin if isinstance(stdin, Console) else Console(stdin)
-        own, library = self.translation.module, self.link()
+        return Launch(self.translation.module, self.link())
+
+    def run(
+        self,
+        stdin: str | Console = "",
+        on: str = "mips",
+        limit: int = limits.INSTRUCTIONS,
+        checked: bool = True,
+    ) -> Result:
+        """Run `main` on a fresh machine, or raise a RunError that names the line at fault.
+
+        On MIPS, memory errors are faults too, unless `checked` is false.
+        """
+        launch, console = self.launch(), stdin if isinstance(stdin, Console) else Console(stdin)
         if _chosen(on) == "ir":
-            return interpret(references.joined(own, library), console, limit)
-        memory = Memory()
-        return Machine(mips.load(own, library, memory), memory, console).run(limit)
+            return interpret(references.joined(launch.own, launch.library), console, limit)
+        return (launch.watched(console) if checked else launch.machine(console)).run(limit)
 
 
 def library_for(module: ir.Module) -> ir.Module:

@@ -98,6 +98,8 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         return None
 
     ending = reading.run(front_end.console(request[INPUT]))
+    if ending.warnings:
+        front_end.show(diagnostics(ending.warnings))
     for text in ending.asides:
         front_end.show(aside(text))
     if ending.exit_code:

@@ -4,7 +4,7 @@ import inspect
 import json
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from io import TextIOWrapper
 from pathlib import Path
@@ -122,9 +122,13 @@ def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request
 def _read(language: Language, request: Request) -> Reading:
     assert language.read, "a language that has files can read them"
     reading = language.read(request)
-    for warning in reading.warnings:
-        print(warning, end="\n\n", file=sys.stderr)
+    _warn(reading.warnings)
     return reading
+
+
+def _warn(warnings: Iterable[object]) -> None:
+    for warning in warnings:
+        print(warning, end="\n\n", file=sys.stderr)
 
 
 @app.command()
@@ -143,6 +147,7 @@ def run(file: File, **flags: Any) -> None:
         ending = reading.run(terminal)
     finally:
         terminal.flush()
+    _warn(ending.warnings)
     raise typer.Exit(ending.exit_code)
 
 

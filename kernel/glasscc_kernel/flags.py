@@ -55,6 +55,9 @@ LIMIT = Flag(
     _count,
     limits.INSTRUCTIONS,
 )
+UNCHECKED = Flag(
+    "--unchecked", "", "Let memory errors go ahead, as a real machine would.", lambda _: True, False
+)
 AT: Flag[int | None] = Flag(
     "--at", "STEP", "The step that a player opens on, and is saved at.", _step, None
 )

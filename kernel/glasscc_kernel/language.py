@@ -64,6 +64,7 @@ class Ending:
     exit_code: int = 0
     value: str | None = None
     asides: Sequence[str] = ()
+    warnings: Sequence[Diagnostic] = ()
 
 
 @dataclass(frozen=True)

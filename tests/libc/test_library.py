@@ -10,8 +10,10 @@ from glasscc.diagnostics import RunError
 from glasscc.machine.console import Console
 
 
-def run(body, stdin="", on="mips"):
-    return glasscc.compile(f"int main(void) {{\n{body}\nreturn 0; }}").run(stdin, on=on)
+def run(body, stdin="", on="mips", checked=True):
+    return glasscc.compile(f"int main(void) {{\n{body}\nreturn 0; }}").run(
+        stdin, on=on, checked=checked
+    )
 
 
 @pytest.mark.parametrize("on", ["mips", "ir"])
@@ -104,5 +106,5 @@ def test_calloc_does_not_clear_memory_that_is_fresh():
 )
 def test_what_the_library_cannot_do_stops_the_program_at_the_call(statement, sentence):
     with pytest.raises(RunError, match=sentence) as caught:
-        run(statement)
+        run(statement, checked=False)
     assert caught.value.line == 2

@@ -116,6 +116,7 @@ class Offset(_Instruction):
 class Load(_Instruction):
     dest: Var
     address: Operand
+    is_part_of_block: bool = False  # a word of a struct that is being copied, whatever it holds
 
 
 @dataclass(frozen=True, eq=False)

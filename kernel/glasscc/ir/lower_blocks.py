@@ -14,7 +14,8 @@ MOST_WORDS_IN_LINE = 4
 def copy_block(builder: Builder, to: Operand, source: Operand, type_: Type, span: Span) -> None:
     if words := _few_words(builder, type_):
         for offset in words:
-            word = builder.load(moved(builder, source, offset, span), Scalar.I32, span)
+            place, word = moved(builder, source, offset, span), builder.temporary(Scalar.I32)
+            builder.emit(ir.Load(word, place, is_part_of_block=True, span=span))
             builder.emit(ir.Store(moved(builder, to, offset, span), word, span=span))
     else:
         size = Const(builder.layout.size_of(type_), Scalar.U32)

@@ -1,6 +1,6 @@
 """Run linked code: fetch, decode if it is the first time, execute."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from glasscc import limits
@@ -43,6 +43,8 @@ class Machine:
         self.cpu = Processor(memory, len(image.statements), flavor)
         self.system = System(self.cpu, console)
         self.steps: list[Step | None] = [None] * (self.cpu.end + 1)
+        # Whoever watches the run may wrap each instruction as it is decoded.
+        self.instrument: Callable[[int, Step], Step] = lambda index, step: step
         self.pc = image.entry  # an index; after a fault, that of the instruction which caused it
         self.executed = 0
         self.exit_code: int | None = None
@@ -97,7 +99,8 @@ class Machine:
         if index == cpu.end:
             raise _RanOffTheEnd
         semantics = self.image.statements[index].instruction.semantics
-        step = self.steps[index] = semantics(cpu, index + 1, *self.image.values(index))
+        plain = semantics(cpu, index + 1, *self.image.values(index))
+        step = self.steps[index] = self.instrument(index, plain)
         return step
 
     def enter_handler(self, fault: Fault) -> bool:

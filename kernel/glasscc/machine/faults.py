@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from glasscc import limits
-from glasscc.diagnostics import Diagnostic, RunError
+from glasscc.diagnostics import Diagnostic, Note, RunError
 from glasscc.source import Span
 
 
@@ -21,16 +21,22 @@ class Fault(Exception):
     """A sentence without a place. Whoever runs the program knows the place."""
 
     def __init__(
-        self, message: str, help: str = "", cause: Cause | None = None, address: int = 0
+        self,
+        message: str,
+        help: str = "",
+        cause: Cause | None = None,
+        address: int = 0,
+        notes: tuple[Note, ...] = (),
     ) -> None:
         super().__init__(message)
         self.message = message
         self.help = help
         self.cause = cause  # None if no handler may catch it
         self.address = address
+        self.notes = notes
 
     def at(self, span: Span, stdout: str) -> RunError:
-        error = RunError(Diagnostic(self.message, span, help=self.help))
+        error = RunError(Diagnostic(self.message, span, notes=self.notes, help=self.help))
         error.stdout = stdout
         return error
 

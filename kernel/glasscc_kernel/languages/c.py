@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, Refusal
+from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, UNCHECKED, Refusal
 from glasscc_kernel.language import (
     Drawing,
     Ending,
@@ -59,6 +59,7 @@ def read(request: Request) -> Reading:
 
 
 def _read_cell(request: Request, session: Session) -> Reading:
+    from glasscc.machine.result import Result
     from glasscc.program import Program
     from glasscc_kernel.notebook import Notebook
 
@@ -66,9 +67,9 @@ def _read_cell(request: Request, session: Session) -> Reading:
     cell = notebook.compile(request.source)
 
     def run(console: Console) -> Ending:
-        outcome = notebook.run(cell, console, request[LIMIT])
-        exit_code = outcome.result.exit_code if outcome.result else 0
-        return Ending(exit_code, outcome.value, outcome.asides)
+        outcome = notebook.run(cell, console, request[LIMIT], not request[UNCHECKED])
+        result = outcome.result or Result("", 0, 0)
+        return Ending(result.exit_code, outcome.value, outcome.asides, result.warnings)
 
     return Reading(Program(cell.translation), cell.warnings, run)
 
@@ -79,7 +80,8 @@ def _read_file(request: Request) -> Reading:
     program = glasscc.compile(request.source)
 
     def run(console: Console) -> Ending:
-        return Ending(program.run(console, limit=request[LIMIT]).exit_code)
+        result = program.run(console, limit=request[LIMIT], checked=not request[UNCHECKED])
+        return Ending(result.exit_code, warnings=result.warnings)
 
     return Reading(program, program.warnings, run, program.emit)
 
@@ -107,7 +109,7 @@ C = Language(
     "The C subset. A cell with no magic is C too.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT, AT, HASH, BUCKETS),
+    flags=(SHOW, SAVE, INPUT, LIMIT, UNCHECKED, AT, HASH, BUCKETS),
     pictures=pictures,
     suffixes=(".c", ".h"),
     targets=("ir", "mips"),

@@ -1,6 +1,6 @@
 """The rules for C cells: what a notebook remembers from one to the next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -17,6 +17,7 @@ from glasscc.machine.emulator import Machine
 from glasscc.machine.faults import Fault
 from glasscc.machine.result import Result
 from glasscc.program import Program
+from glasscc.runtime.launch import Launch
 from glasscc.source import Source, Span
 from glasscc_kernel.notebook import catalogue, values
 from glasscc_kernel.notebook.catalogue import Definition
@@ -24,7 +25,7 @@ from glasscc_kernel.notebook.cell import FINISHED, VALUE, Cell, Known, compile_c
 from glasscc_kernel.notebook.memos import Memo, difference, keys_defined
 from glasscc_kernel.notebook.storage import Storage
 
-__all__ = ["Cell", "Definition", "Notebook", "Outcome"]
+__all__ = ["Cell", "Definition", "Notebook", "Outcome", "mips", "Machine"]
 
 INPUT_BUFFER = LIBRARY_PREFIX + "input_"  # one cell's unread input is not the next one's
 
@@ -61,9 +62,13 @@ class Notebook:
         outlines = (_outline(source, known) for known in (Known(), self.known))
         return "main" in source.text and any("main" in defined_functions(o) for o in outlines)
 
-    def run(self, cell: Cell, console: Console, limit: int = limits.INSTRUCTIONS) -> Outcome:
-        """Run a cell on a copy of memory, and keep that and its definitions only if all is well."""
-        storage, result, value = self._storage.copy(), None, None
+    def launch(self, cell: Cell) -> Launch | None:
+        """The run that `run` would make now, for a picture or the debugger to make again."""
+        return self._prepare(cell)[1]
+
+    def _prepare(self, cell: Cell) -> tuple[Storage, Launch | None]:
+        """A copy of memory with the cell's globals in it, and the run, if there is one."""
+        storage = self._storage.copy()
         own = {data.variable.name for data in cell.translation.module.globals}
         globals_ = cell.module.globals + (() if cell.stands_alone else cell.library.globals)
         unread = {g.variable.name for g in globals_ if g.variable.name.startswith(INPUT_BUFFER)}
@@ -73,11 +78,24 @@ class Notebook:
             largest = max(globals_, key=lambda data: data.variable.size).variable
             raise fault.at(largest.span or cell.translation.syntax.span, "") from None
         if cell.stands_alone:
-            result = Program(cell.translation).run(console, limit=limit)
-        elif cell.entry:
-            image = mips.load(cell.module, cell.library, storage.memory, addresses, cell.entry)
-            result = Machine(image, storage.memory, console).run(limit)
-            value = _value(cell, storage, addresses)
+            return storage, Program(cell.translation).launch()
+        if cell.entry is None:
+            return storage, None
+        state = storage.memory, storage.shadow, addresses
+        return storage, Launch(cell.module, cell.library, cell.entry, *state)
+
+    def run(
+        self, cell: Cell, console: Console, limit: int = limits.INSTRUCTIONS, checked: bool = True
+    ) -> Outcome:
+        """Run a cell on a copy of memory, and keep that and its definitions only if all is well."""
+        (storage, launch), result, value = self._prepare(cell), None, None
+        if cell.stands_alone:
+            result = Program(cell.translation).run(console, limit=limit, checked=checked)
+        elif launch:
+            watcher = launch.watched(console, checked)
+            result = watcher.run(limit)
+            storage.memory, storage.shadow = watcher.machine.cpu.memory, watcher.shadow
+            value = _value(cell, storage, launch.placed)
         known = _after(self.known, cell)
         outcome = Outcome(result, value, catalogue.asides(cell, self.known, known))
         self.known, self._storage = known, storage
@@ -102,7 +120,7 @@ def _outline(source: Source, known: Known) -> syntax.Unit:
     return parser.parse(source, tokens, Report(), known.is_type_name, as_cell=True)
 
 
-def _value(cell: Cell, storage: Storage, addresses: dict[str, int]) -> str | None:
+def _value(cell: Cell, storage: Storage, addresses: Mapping[str, int]) -> str | None:
     memory = storage.memory
     if cell.value_type is None or not memory.load(addresses[FINISHED], Scalar.I32):
         return None  # `exit` may have ended the run early

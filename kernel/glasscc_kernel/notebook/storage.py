@@ -6,6 +6,7 @@ from glasscc.frontend.types import Type, round_up
 from glasscc.ir import code as ir
 from glasscc.ir.data import write_initial
 from glasscc.machine.memory import Memory
+from glasscc.runtime.shadow import Shadow
 from glasscc_kernel.notebook.memos import difference
 
 ALIGNMENT = 8
@@ -14,11 +15,13 @@ ALIGNMENT = 8
 @dataclass
 class Storage:
     memory: Memory = field(default_factory=Memory)
+    shadow: Shadow = field(default_factory=Shadow)
     # Variables by their labels, and string literals by their text.
     places: dict[str | tuple[ir.Datum, ...], tuple[int, Type]] = field(default_factory=dict)
 
     def copy(self) -> "Storage":
-        return Storage(self.memory.copy(), dict(self.places))
+        """The shadow is shared, as a run makes its own copy of that."""
+        return Storage(self.memory.copy(), self.shadow, dict(self.places))
 
     def place(self, globals_: tuple[ir.Global, ...], afresh: set[str]) -> dict[str, int]:
         """Give each global an address. New ones, and those in `afresh`, get their first values."""

@@ -2,7 +2,7 @@
 
 from glasscc.backends.mips.data import data_lines
 from glasscc.backends.mips.functions import frame_of, function_lines
-from glasscc.backends.mips.programs import load, module_lines, program_lines
+from glasscc.backends.mips.programs import load, module_lines, program_lines, translation_at
 from glasscc.backends.mips.spelling import label_of
 
 __all__ = [
@@ -13,4 +13,5 @@ __all__ = [
     "load",
     "module_lines",
     "program_lines",
+    "translation_at",
 ]

@@ -1,6 +1,7 @@
 """Whole programs: as one text for SPIM, or assembled and linked for our own machine."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
 from types import MappingProxyType
@@ -23,6 +24,16 @@ LIBRARY_HEADING = comment("The rest is the C library, as much of it as this prog
 START = "sys.start"
 SPIM_SEGMENT = 0x1_0000  # its room for code, and for static data, unless it is given more
 ALIGNING = 8  # the most padding that a global may need
+
+
+Piece = tuple[ir.Function | None, list[Line]]
+
+
+@dataclass(frozen=True, eq=False)
+class _Generated(Source):
+    """Assembly that remembers, for each of its lines, what it was made from."""
+
+    owned: tuple[tuple[ir.Function | None, Line], ...] = field(default=(), repr=False)
 
 
 def module_lines(module: ir.Module) -> list[Line]:
@@ -81,11 +92,11 @@ def load(
     library_data = tuple(data for data in library.globals if data.variable.name not in placed)
     _make_sure_of_room([*own_data, *library_data], memory, own)
 
-    lines = [line for function in own.functions for line in function_lines(function)]
+    pieces: list[Piece] = [(function, function_lines(function)) for function in own.functions]
     if entry != "main":
-        lines += _start(next(function for function in own.functions if function.name == entry))
+        pieces.append((None, _start(next(f for f in own.functions if f.name == entry))))
     objects = [
-        _assembled(lines + data_lines(own_data)),
+        _assembled(*pieces, (None, data_lines(own_data))),
         _library_data(library_data),
         *map(_library_function, library.functions),
         _primitive_code(),
@@ -113,10 +124,17 @@ def _start(entry: ir.Function) -> list[Line]:
     return [Line(text, entry.span) for text in texts]
 
 
-def _assembled(lines: Iterable[Line]) -> ObjectCode:
-    lines = list(lines)
-    source = Source(text_of(lines), "generated MIPS")
-    return assemble_object(source, origins=[line.span for line in lines])
+def _assembled(*pieces: Piece) -> ObjectCode:
+    owned = tuple((function, line) for function, lines in pieces for line in lines)
+    source = _Generated(text_of(line for _, line in owned), "generated MIPS", owned=owned)
+    return assemble_object(source, origins=[line.span for _, line in owned])
+
+
+def translation_at(image: Image, index: int) -> tuple[ir.Function | None, Line]:
+    """The function and the line of our MIPS that the instruction at `index` belongs to."""
+    span = image.statements[index].span
+    assert isinstance(span.source, _Generated)
+    return span.source.owned[span.line - 1]
 
 
 # The library's functions and globals are the same objects from one program to the next.
@@ -124,17 +142,17 @@ def _assembled(lines: Iterable[Line]) -> ObjectCode:
 
 @cache
 def _library_function(function: ir.Function) -> ObjectCode:
-    return _assembled(function_lines(function))
+    return _assembled((function, function_lines(function)))
 
 
 @lru_cache(maxsize=64)
 def _library_data(globals_: tuple[ir.Global, ...]) -> ObjectCode:
-    return _assembled(data_lines(globals_))
+    return _assembled((None, data_lines(globals_)))
 
 
 @cache
 def _primitive_code() -> ObjectCode:
-    return _assembled(line for lines in _primitives().values() for line in lines)
+    return _assembled(*((None, lines) for lines in _primitives().values()))
 
 
 @cache

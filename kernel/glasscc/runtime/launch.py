@@ -1,0 +1,41 @@
+"""A linked program at its starting line. It can be started any number of times, always alike."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from glasscc.backends import mips
+from glasscc.ir import code as ir
+from glasscc.ir.references import joined
+from glasscc.machine.console import Console
+from glasscc.machine.emulator import Machine
+from glasscc.machine.memory import Memory
+from glasscc.runtime.shadow import Shadow
+from glasscc.runtime.watcher import Watcher
+
+
+@dataclass(frozen=True, eq=False)
+class Launch:
+    own: ir.Module
+    library: ir.Module
+    entry: str = "main"
+    # A notebook starts from what its earlier cells left.
+    memory: Memory = field(default_factory=Memory)
+    shadow: Shadow = field(default_factory=Shadow)
+    placed: Mapping[str, int] = field(default_factory=dict)
+
+    def machine(self, console: Console) -> Machine:
+        """With nothing watching it."""
+        memory = self.memory.copy()
+        image = mips.load(self.own, self.library, memory, self.placed, self.entry)
+        return Machine(image, memory, console)
+
+    def watched(
+        self, console: Console, checked: bool = True, tracks_every_local: bool = False
+    ) -> Watcher:
+        return Watcher(
+            self.machine(console),
+            joined(self.own, self.library),
+            self.shadow.copy(),
+            is_strict=checked,
+            tracks_every_local=tracks_every_local,
+        )
