@@ -12,7 +12,7 @@ def program(body, before=""):
 FILL = "void fill(int *p, int n) {\nfor (int i = 0; i <= n; i++) p[i] = 0; //!\n}"
 BOX = "struct box { int a[2]; int b; };"
 MISTAKES = {
-    "local": (program("int a[3], i = 3;\na[i] = 1; //!"), "subscript 3 is outside `a`, which has 3"),
+    "local": (program("int a[3], i = 3;\na[i] = 1; //!"), "subscript 3 is outside `a`"),
     "global": (program("int i = -1;\ni = g[i]; //!", "int g[4];"), "subscript -1 is outside `g`"),
     "row": (program("int m[2][3], j = 3;\nm[0][j] = 1; //!"), "outside `m[0]`, which has 3"),
     "field": (program("struct box s; int i = 2;\ns.a[i] = 1; //!", BOX), "outside `s.a`"),
@@ -38,11 +38,11 @@ MISTAKES = {
         "use after `free`",
     ),
     "double free": (program("int *p = malloc(4); free(p);\nfree(p); //!"), "double `free`"),
-    "free of a local": (program("int n;\nfree(&n); //!"), "address of `n`, which is not on the heap"),
-    "free of a middle": (program("int *p = malloc(8);\nfree(p + 1); //!"), "4 bytes from the start"),
+    "free of a local": (program("int n;\nfree(&n); //!"), "`n`, which is not on the heap"),
+    "free of a middle": (program("int *p = malloc(8);\nfree(p + 1); //!"), "4 bytes from the"),
     "returned": (
         program("int *p = f();\nreturn *p; //!", "int *f(void) { int n = 1, *p = &n; return p; }"),
-        "reads `n`, but `f` has returned",
+        "reads `n`, which ended",
     ),
     "literal": (program('char *s = "abc";\ns[0] = 0; //!'), "writes to a string literal"),
     "static literal": (program("s[0] = 0; //!", 'char *s = "abc";'), "writes to a string literal"),

@@ -54,6 +54,8 @@ def _statement(statement: c.Statement, layout: Layout, result: Type) -> Tree:
         return replace(tree, role=role)
 
     match statement:
+        case c.Allocate(variable, length):
+            return _keyword(spell(variable.type, variable.name), part("length", length))
         case c.Declare(variable, initials):
             values = [_initial(variable, initial, layout) for initial in initials or ()]
             return _declaration(variable, *values, is_initialised=initials is not None)

@@ -172,6 +172,15 @@ class Declare(Node):
 
 
 @node
+class Allocate(Node):
+    """An array of variable length comes into being, below the newest one that is still alive."""
+
+    variable: symbols.Variable
+    length: Expr
+    below: symbols.Variable | None
+
+
+@node
 class Evaluate(Node):
     expression: Expr
 
@@ -236,8 +245,8 @@ class Return(Node):
 
 
 Statement = (
-    Declare | Evaluate | Block | If | While | DoWhile | For | Switch | Case | Break | Continue
-    | Return
+    Declare | Allocate | Evaluate | Block | If | While | DoWhile | For | Switch | Case | Break
+    | Continue | Return
 )  # fmt: skip
 
 

@@ -13,13 +13,20 @@ from glasscc.tracing import Emit, ignore
 
 
 @dataclass
+class OpenSwitch:
+    type: Type
+    newest_array: symbols.Variable | None  # of variable length, outside it
+    labels: dict[int | None, Span] = field(default_factory=dict)
+
+
+@dataclass
 class Body:
     """The function that is being checked, and the statements that enclose this point of it."""
 
     function: symbols.Function
     locals: list[symbols.Variable] = field(default_factory=list)
     loops: int = 0
-    switches: list[tuple[Type, dict[int | None, Span]]] = field(default_factory=list)
+    switches: list[OpenSwitch] = field(default_factory=list)
     undeclared: set[str] = field(default_factory=set)  # reported already
 
 

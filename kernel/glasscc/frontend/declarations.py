@@ -15,6 +15,7 @@ from glasscc.frontend import (
     tags,
     type_names,
     types,
+    variable_lengths,
 )
 from glasscc.frontend.constants import fold, static_address
 from glasscc.frontend.context import Body, Context, a, declared_here
@@ -69,7 +70,10 @@ def declaration(context: Context, node: syntax.Declaration) -> list[checked.Stat
 
 def _declarator(
     context: Context, storage: str, base: Type, node: syntax.Declarator
-) -> checked.Declare | None:
+) -> checked.Statement | None:
+    is_automatic = context.body and context.scope is not context.top and storage in ("", "auto")
+    if is_automatic and (allocation := variable_lengths.declare(context, base, node)):
+        return allocation
     type_, name = type_names.declared_type(context, base, node), node.name
     if name is None:
         return None

@@ -3,7 +3,16 @@
 from dataclasses import replace
 from typing import assert_never
 
-from glasscc.frontend import calls, checked, operators, symbols, syntax, type_names, types
+from glasscc.frontend import (
+    calls,
+    checked,
+    operators,
+    symbols,
+    syntax,
+    type_names,
+    types,
+    variable_lengths,
+)
 from glasscc.frontend.checked import Expr
 from glasscc.frontend.constants import fold
 from glasscc.frontend.context import (
@@ -196,16 +205,18 @@ def _cast(context: Context, node: syntax.Cast) -> Expr:
 
 
 def _size_of(context: Context, node: syntax.SizeOf) -> Expr:
+    size_t = replace(types.UNSIGNED, alias="size_t")
     if isinstance(node.operand, syntax.TypeName):
         measured = type_names.type_name(context, node.operand)
     else:
         operand = expression(context, node.operand)
+        if computed := variable_lengths.size_of(context, operand, size_t):
+            return replace(computed, span=node.span)
         measured = operand.type
     if measured == types.UNKNOWN:
         return invalid(node.span)
     if not types.is_complete(measured):
         return context.fail(f"the size of `{measured}` is not known here", node.span)
-    size_t = replace(types.UNSIGNED, alias="size_t")
     return checked.Constant(context.layout.size_of(measured), type=size_t, span=node.span)
 
 

@@ -4,11 +4,12 @@ from typing import assert_never
 
 from glasscc import arithmetic
 from glasscc.diagnostics import Note
-from glasscc.frontend import checked, declarations, expressions, syntax, types
+from glasscc.frontend import checked, declarations, expressions, syntax, types, variable_lengths
 from glasscc.frontend.checked import Statement
 from glasscc.frontend.context import (
     Body,
     Context,
+    OpenSwitch,
     a,
     any_invalid,
     declared_here,
@@ -129,7 +130,7 @@ def _switch(context: Context, body: Body, node: syntax.Switch) -> Statement:
     if subject.type in (types.LONG_LONG, types.UNSIGNED_LONG_LONG):
         subject = context.fail("`long long` is not in this subset", subject.span)
     subject = convert(subject, promoted(subject.type))
-    body.switches.append((subject.type, {}))
+    body.switches.append(OpenSwitch(subject.type, variable_lengths.latest(context.scope)))
     inner = statement(context, node.body)
     body.switches.pop()
     return checked.Switch(subject, inner, span=node.span)
@@ -140,7 +141,13 @@ def _case(context: Context, body: Body, node: syntax.Case) -> Statement:
         word = "`case`" if node.values[0] else "`default`"
         context.fail(f"{word} is not inside a `switch`", node.span)
         return statement(context, node.body)
-    type_, seen = body.switches[-1]
+    type_, seen = body.switches[-1].type, body.switches[-1].labels
+    array = variable_lengths.latest(context.scope)
+    if array and array is not body.switches[-1].newest_array:
+        message = f"a jump to this label would skip the making of `{array.name}`"
+        context.fail(
+            message, node.span, "", *declared_here(array), help="put it in a block of its own"
+        )
     values: list[int | None] = []
     for label in node.values:
         value = expressions.integer_constant(context, label, "a `case` label") if label else None

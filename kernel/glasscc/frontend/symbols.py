@@ -23,6 +23,7 @@ class Variable:
     is_private: bool = False  # declared `static` outside any function
     is_register: bool = False
     is_addressed: bool = False  # `&` is applied to it somewhere
+    length: Variable | None = None  # of an array of variable length: where that is kept
     value: Number | None = None  # of a `const` scalar whose initialiser is a constant
 
 

@@ -143,8 +143,8 @@ def _array_type(
         and fold(expr) is None
         and (context.in_cell or context.scope is not context.top)
     ):
-        fix = "use a constant length, or `malloc`"
-        return _refused(context, "variable-length arrays are not in this subset", expr.span, fix)
+        message = "a variable length is in this subset only as the first length of a local array"
+        return _refused(context, message, expr.span, "use a constant length, or `malloc`")
     length = expressions.as_integer_constant(
         context, expr, "the length of this array", const_variables=on_stack or context.in_cell
     )
@@ -210,7 +210,7 @@ def _without_variable_length(context: Context, declarator: syntax.Declarator) ->
             if not (types.is_integer(expr.type) or any_invalid(expr)):
                 context.fail(f"a length must be {a(types.INT)}, but {it_is(expr)}", expr.span)
             elif has_effects(expr):
-                context.fail("variable-length arrays are not in this subset", expr.span)
+                context.fail("a parameter's length with an effect is not in this subset", expr.span)
             if fold(expr, const_variables=False) is None or not types.is_integer(expr.type):
                 return replace(declarator, derivations=(replace(array, length=None), *rest))
     return declarator

@@ -67,6 +67,8 @@ class Builder:
         role: ir.Role = "parameter" if symbol.storage == "parameter" else "local"
         by_address = role == "parameter" and isinstance(symbol.type, types.Struct)
         type_ = types.Pointer(symbol.type) if by_address else symbol.type
+        if symbol.length and isinstance(type_, types.Array):  # the frame holds only its address
+            type_ = types.Pointer(type_.element)
         variable = self._variables[symbol] = self._add(symbol.name, role, type_, symbol.span)
         if symbol.is_addressed:
             self.exposed.add(variable)

@@ -126,6 +126,19 @@ class Store(_Instruction):
 
 
 @dataclass(frozen=True, eq=False)
+class Allocate(_Instruction):
+    """Point `dest` at room in the stack for `length` elements, just below `below` or the frame.
+
+    What lay lower than that is given up, so an array that a loop declares does not pile up.
+    """
+
+    dest: Var
+    length: Operand
+    element: Type
+    below: Operand | None
+
+
+@dataclass(frozen=True, eq=False)
 class Label(_Instruction):
     name: str  # unique within its function
 
@@ -160,8 +173,9 @@ class Return(_Instruction):
 
 
 Instruction = (
-    Copy | Convert | Unary | Binary | Offset | Load | Store | Label | Jump | Branch | Call | Return
-)
+    Copy | Convert | Unary | Binary | Offset | Load | Store | Allocate | Label | Jump | Branch
+    | Call | Return
+)  # fmt: skip
 
 
 # Whole programs

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from glasscc import limits
 from glasscc.arithmetic import Number, Scalar
+from glasscc.frontend.types import round_up
 from glasscc.ir import code as ir
 from glasscc.ir.steps import LEAVE, Place, Routine, Values
 from glasscc.machine import faults
@@ -30,6 +31,7 @@ class Activation:
     routine: Routine
     values: Values
     bottom: int  # the lowest address of its frame
+    lowest: int = 0  # of its arrays of variable length, if it has any
     index: int = 0  # the instruction that it has reached
 
 
@@ -88,7 +90,7 @@ class Interpreter:
                     index = after
                     continue
                 active.index = index
-                self.call_or_return(active)
+                self.change_stack(active)
                 if self.exit_code is not None:
                     count = done + 1
                     break
@@ -98,10 +100,12 @@ class Interpreter:
             active.index = index
         self.executed += count
 
-    def call_or_return(self, active: Activation) -> None:
+    def change_stack(self, active: Activation) -> None:
         instruction = active.routine.code[active.index]
         operands = [active.values[slot] for slot in active.routine.reads[active.index]]
-        if not isinstance(instruction, ir.Call):
+        if isinstance(instruction, ir.Allocate):
+            self.allocate(active, instruction, *operands)
+        elif not isinstance(instruction, ir.Call):
             self.stack.pop()
             self.resume(operands[0] if operands else 0)
         elif instruction.function in self.functions:
@@ -109,11 +113,19 @@ class Interpreter:
         else:
             self.resume(self.primitive(instruction.function, operands))
 
+    def allocate(self, active: Activation, array: ir.Allocate, length: int, below: int = 0) -> None:
+        size = round_up(length * self.module.layout.size_of(array.element), 4)
+        start = (below or active.bottom) - size
+        if length < 0 or start < STACK_LIMIT:
+            raise faults.array_length(length)
+        active.lowest = start
+        self.resume(start)
+
     def enter(self, name: str, arguments: Sequence[Number]) -> None:
         if name not in self.routines:
             self.routines[name] = Routine(self.functions[name], self.memory, self.addresses)
         routine = self.routines[name]
-        top = self.stack[-1].bottom if self.stack else STACK_TOP
+        top = (self.stack[-1].lowest or self.stack[-1].bottom) if self.stack else STACK_TOP
         callee = Activation(routine, routine.first_values.copy(), top - routine.frame_size)
         self.stack.append(callee)
         if callee.bottom < STACK_LIMIT:

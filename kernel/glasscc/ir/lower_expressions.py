@@ -86,7 +86,7 @@ def address(builder: Builder, expr: Expr) -> Operand:
         case checked.Variable(symbol):
             variable = builder.variable(symbol)
             passed_by_address = isinstance(expr.type, Struct) and variable.role == "parameter"
-            return variable if passed_by_address else Address(variable)
+            return variable if passed_by_address or symbol.length else Address(variable)
         case checked.String():
             return Address(builder.shared.string(expr))
         case checked.Dereference(pointer):

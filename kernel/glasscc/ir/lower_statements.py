@@ -29,6 +29,8 @@ def statement(builder: Builder, node: Statement, exits: Exits) -> None:
     match node:
         case checked.Declare():
             _declare(builder, node)
+        case checked.Allocate():
+            _allocate(builder, node)
         case checked.Evaluate(expression):
             effect(builder, expression)
         case checked.Block(statements):
@@ -158,3 +160,12 @@ def _declare(builder: Builder, node: checked.Declare) -> None:
             builder.emit(ir.Store(place, source, span=span))
         else:
             copy_block(builder, place, source, part.type, span)
+
+
+def _allocate(builder: Builder, node: checked.Allocate) -> None:
+    array, span = node.variable, node.span
+    assert array.length and isinstance(array.type, types.Array)
+    length = builder.variable(array.length)
+    builder.emit(ir.Copy(length, value(builder, node.length), span=span))
+    below = builder.variable(node.below) if node.below else None
+    builder.emit(ir.Allocate(builder.variable(array), length, array.type.element, below, span=span))

@@ -13,6 +13,8 @@ def read_by(instruction: ir.Instruction) -> tuple[ir.Operand, ...]:
             return left, right
         case ir.Offset(_, left, right) | ir.Store(left, right):
             return left, right
+        case ir.Allocate(_, length, _, below):
+            return (length, below) if below else (length,)
         case ir.Call(_, _, arguments):
             return arguments
         case ir.Return(value):

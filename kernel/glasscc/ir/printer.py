@@ -7,6 +7,7 @@ A name holds a 32-bit word unless it says otherwise. It is the operator that mak
     GLOBAL n := #5    GLOBAL a 40 := #1, #2, @36 #9   STRING str.1 4 := "hi\n\000"
 
 In a global's first value, `@36` skips to that byte; all that is not given is zero.
+`a := ALLOCATE n 4 BELOW b` makes room in the stack for `n` elements of 4 bytes, under `b`.
 """
 
 import math
@@ -14,7 +15,7 @@ from collections.abc import Collection, Iterator
 from typing import assert_never
 
 from glasscc.arithmetic import Scalar, to_single, wrap
-from glasscc.frontend.types import round_up
+from glasscc.frontend.types import ILP32, round_up
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 from glasscc.ir.operands import variables_of
@@ -94,6 +95,11 @@ def _instruction(instruction: ir.Instruction, label_suffix: str, discard: str) -
             yield f"{_target(dest)} := *{operand_text(address)}"
         case ir.Store(address, value):
             yield f"*{operand_text(address)} := {operand_text(value)}"
+        case ir.Allocate(dest, length, element, below):
+            room = f"{operand_text(length)} {ILP32.size_of(element)}"
+            yield f"{_target(dest)} := ALLOCATE {room}" + (
+                f" BELOW {operand_text(below)}" if below else ""
+            )
         case ir.Label(name):
             yield f"LABEL {name}{label_suffix} :"
         case ir.Jump(target):

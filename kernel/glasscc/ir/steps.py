@@ -20,7 +20,7 @@ from glasscc.machine.memory import Memory
 Values = list[Any]
 Step = Callable[[Values], int]
 
-LEAVE = -1  # in place of an index: a call or a return, which the interpreter itself carries out
+LEAVE = -1  # in place of an index: it changes the stack, so the interpreter carries it out
 LINKAGE = 8  # what a real call spends on a return address and a frame pointer
 _COMMON = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
@@ -85,7 +85,11 @@ class Routine:
         for operand in read_by(instruction):
             if isinstance(operand, Var):
                 step = self._fetching(operand, step)
-        return self._storing(dest, step) if dest and not isinstance(instruction, ir.Call) else step
+        return (
+            self._storing(dest, step)
+            if dest and not isinstance(instruction, ir.Call | ir.Allocate)
+            else step
+        )
 
     def _fetching(self, variable: Var, step: Step) -> Step:
         slot, (address, kind), load = self.slot(variable), self.place(variable), self.memory.load
@@ -168,7 +172,7 @@ class Routine:
                 holds, target = COMPARISONS[op], self._labels[label]
                 return lambda values: target if holds(values[a], values[b]) else after
 
-            case ir.Call() | ir.Return():
+            case ir.Call() | ir.Return() | ir.Allocate():
                 return lambda values: LEAVE
 
             case ir.Label():

@@ -52,6 +52,15 @@ def stack_overflow() -> Fault:
     )
 
 
+def array_length(length: int) -> Fault:
+    if length < 0:
+        return Fault(f"the length of this array is negative: {length}")
+    return Fault(
+        f"{length:,} elements do not fit in the stack's limit of {_megabytes(limits.STACK_SIZE)}",
+        "get a big array from `malloc`",
+    )
+
+
 def instruction_limit(limit: int) -> Fault:
     return Fault(
         f"the program was stopped at its limit of {limit:,} instructions",

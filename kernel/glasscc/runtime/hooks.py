@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from glasscc.arithmetic import Scalar
-from glasscc.frontend.types import ILP32
+from glasscc.frontend.types import ILP32, Array
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 from glasscc.ir.operands import read_by
-from glasscc.machine.memory import NEAR_NULL
+from glasscc.machine import faults
+from glasscc.machine.memory import NEAR_NULL, STACK_LIMIT
 from glasscc.machine.registers import FP, NAMES, SP, V0
 from glasscc.runtime import heap, mistakes
 from glasscc.runtime.routines import Routine
@@ -59,6 +60,9 @@ class Hooks:
                 yield self.load(instruction)
             case ir.Store(address, value) if self.has_tag(value) or not self.is_private(address):
                 yield self.store(instruction)
+            case ir.Allocate():
+                yield self.allocate(instruction)
+                yield self.mark(instruction.dest)
             case ir.Call(_, function) if function not in ir.PRIMITIVES:
                 yield self.call(instruction)
             case ir.Return(value) if value and value.scalar is Scalar.POINTER:
@@ -236,6 +240,29 @@ class Hooks:
                 words[address] = value(), carried
             elif words:
                 words.pop(address & -4, None)
+
+        return hook
+
+    def allocate(self, array: ir.Allocate) -> Hook:
+        shadow, frame, each = self.shadow, self.routine.frame, ILP32.size_of(array.element)
+        length, place = self.value(array.length), self.place(array.dest)
+        below = self.value(array.below or Const(0))
+        name, key = (
+            written_name(array.dest),
+            frame.variables[array.dest] + 1,
+        )  # beside its pointer's
+
+        def hook() -> None:
+            active, size = shadow.stack[-1], length() * each
+            start = ((below() or active.frame_pointer + frame.outgoing - frame.size) - size) & -4
+            if size < 0 or start < STACK_LIMIT:
+                raise faults.array_length(length())
+            if earlier := active.regions.get(key):  # from the last time round a loop
+                del shadow.live[earlier]
+            type_, owner = Array(array.element, length()), active.function.span.text
+            region = Region("local", start, size, name, array.dest.span, type_, owner)
+            active.regions[key], shadow.live[region] = region, bytearray(size)
+            shadow.words[place()] = start, region
 
         return hook
 

@@ -52,7 +52,8 @@ def bad_access(
         )
     if region.kind == "local" and not is_live:
         return _fault(
-            f"dangling pointer: {doer} {verb} {_name(region)}, but `{region.owner}` has returned",
+            f"dangling pointer: {doer} {verb} {_name(region)}, which ended when "
+            f"`{region.owner}` returned or left its block",
             "a local ends with its call: use `malloc`, or let the caller provide the memory",
             *notes,
         )

@@ -2,11 +2,13 @@
 
 from typing import assert_never
 
+from glasscc.arithmetic import Scalar
 from glasscc.backends.allocation import allocate
 from glasscc.backends.frames import FrameLayout, lay_out
 from glasscc.backends.mips import operations
 from glasscc.backends.mips.spelling import label_of
 from glasscc.backends.mips.writer import MIPS, Writer
+from glasscc.frontend.types import ILP32
 from glasscc.ir import code as ir
 from glasscc.ir.code import scalar_of
 from glasscc.listing import Line
@@ -80,6 +82,8 @@ def _translate(out: Writer, instruction: ir.Instruction) -> None:
             register = out.fetch(value)
             place, name = out.pointee(address)
             out.store(register, place, scalar_of(value), name)
+        case ir.Allocate():
+            _allocate(out, instruction)
         case ir.Label(name):
             out.mark(out.label(name))
         case ir.Jump(target):
@@ -95,6 +99,23 @@ def _translate(out: Writer, instruction: ir.Instruction) -> None:
                 out.emit("j", out.label("end"))
         case _:
             assert_never(instruction)
+
+
+def _allocate(out: Writer, array: ir.Allocate) -> None:
+    """`$sp` moves by an amount that only the run knows. That is why variables hang from `$fp`."""
+    size, start = out.scratch(Scalar.I32), out.scratch(Scalar.POINTER)
+    out.fetch_into(size, array.length)
+    out.emit("li", start, ILP32.size_of(array.element))
+    out.emit("mul", size, size, start, note=f"the size of {array.dest.name}")
+    if array.below:
+        out.fetch_into(start, array.below)
+    else:
+        out.add(start, "$fp", out.frame.outgoing - out.frame.size, note="the end of the variables")
+    out.emit("subu", start, start, size)
+    out.emit("li", size, -MIPS.stack_alignment)
+    out.emit("and", start, start, size, note="round down to a word")
+    out.assign(array.dest, start)
+    out.add("$sp", start, -out.frame.outgoing, note="the stack grows")
 
 
 def _call(out: Writer, call: ir.Call) -> None:
