@@ -73,6 +73,9 @@ class Shadow:
             words=dict(self.words),
         )
 
+    def weight(self) -> int:
+        return 4 * len(self.stack) + len(self.live) + len(self.words) // 8
+
     def restore(self, earlier: Shadow) -> None:
         """Become a copy of `earlier`. The tables change in place, since hooks hold on to them."""
         twin = earlier.copy()

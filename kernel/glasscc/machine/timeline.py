@@ -1,0 +1,230 @@
+"""Run a machine backwards: go back to a checkpoint, and replay as far as the moment wanted.
+
+Time is the number of instructions executed. Replay is exact because all that a program can learn
+from outside is its input, and that is kept.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, Protocol, Self
+
+from glasscc import limits
+from glasscc.diagnostics import RunError
+from glasscc.machine import faults
+from glasscc.machine.console import Console
+from glasscc.machine.emulator import Machine
+from glasscc.machine.faults import Fault
+from glasscc.source import Source
+
+SPACING = 50_000  # instructions between checkpoints, while the state is small
+MOST_CHECKPOINTS = 100
+
+
+class NeedsInput(Exception):
+    """The program is at a read, and nothing has been typed for it yet."""
+
+
+class Tape(Console):
+    """A console that can be wound back. While it `is_open`, more input may be typed."""
+
+    def __init__(self, stdin: str = "", is_open: bool = False) -> None:
+        super().__init__(stdin)
+        self.is_open = is_open
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """How many bytes have been read, and written."""
+        return self._unread.tell(), len(self._written)
+
+    @property
+    def input(self) -> bytes:
+        return self._unread.getvalue()
+
+    @property
+    def written(self) -> bytes:
+        return bytes(self._written)
+
+    def type(self, line: str) -> None:
+        read = self._unread.tell()
+        self._unread.seek(len(self.input))
+        self._unread.write(Source.read(line).text.encode(errors="replace") + b"\n")
+        self._unread.seek(read)
+
+    def read_line(self, at_most: int = -1) -> bytes:
+        line = super().read_line(at_most)
+        if not line and at_most and self.is_open:
+            raise NeedsInput
+        return line
+
+    def wind_to(self, read: int, written: bytes) -> None:
+        self._unread.seek(read)
+        self._written[:] = written
+
+
+class Keeper(Protocol):
+    """State beside the machine that must go back in time with it."""
+
+    def copy(self) -> Self: ...
+    def restore(self, earlier: Self) -> None: ...
+    def weight(self) -> int:
+        """About how many things a copy has to copy."""
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    time: int
+    pc: int
+    processor: tuple[list[int], bytes, list[bool], list[int]]
+    pages: dict[int, bytes]  # one that has not changed is shared with the checkpoint before
+    heap_end: int
+    system: tuple[Any, int]
+    tape: tuple[int, int]
+    kept: tuple[Any, ...]
+
+
+class Timeline:
+    def __init__(
+        self, machine: Machine, keepers: Sequence[Keeper] = (), limit: int = limits.INSTRUCTIONS
+    ) -> None:
+        """`machine` has not started, and its console is a Tape."""
+        assert isinstance(machine.console, Tape)
+        self.machine, self.tape, self.keepers, self.limit = machine, machine.console, keepers, limit
+        self.furthest = 0  # the latest moment that has been reached
+        self.end: int | None = None  # the moment of the exit or the fault, once that is known
+        self.fault: RunError | None = None
+        self.is_waiting = False  # for input, at this moment
+        self._all_output = b""
+        self._checkpoints: list[Checkpoint] = []
+        self._save()
+
+    @property
+    def time(self) -> int:
+        return self.machine.executed
+
+    def seek(self, time: int) -> None:
+        """Go to `time`, or as near as the start, the end or a wait for input allows."""
+        time = max(0, time if self.end is None else min(time, self.end))
+        nearest = self._checkpoints[self._index_at(time)]
+        if time < self.time or nearest.time > self.time:
+            self._restore(nearest)
+        while self.time < time:
+            due = self._checkpoints[self._index_at(self.time)].time + self._spacing()
+            if due <= self.time and self.time != self.end:
+                self._save()
+            elif not self._advance(min(time, due) - self.time):
+                break
+
+    def forward_to(self, is_wanted: Callable[[], bool], at_most: int) -> bool:
+        """Step on until `is_wanted`, or for `at_most` instructions. Says whether it was found."""
+        goal = self.time + at_most
+        while self.time < goal:
+            stretch = min(goal, self.time + SPACING)
+            while self.time < stretch:
+                before, may_go_on = self.time, self._advance(1)
+                if self.time > before and is_wanted():
+                    return True
+                if not may_go_on:
+                    return False
+            if self._checkpoints[self._index_at(self.time)].time + self._spacing() <= self.time:
+                self._save()
+        return False
+
+    def back_to(self, is_wanted: Callable[[], bool], at_most: int) -> bool:
+        """Go to the last earlier moment when `is_wanted`; failing that, `at_most` back."""
+        before, earliest = self.time, max(0, self.time - at_most)
+        while before > earliest:
+            start = max(earliest, self._checkpoints[self._index_at(before - 1)].time)
+            self.seek(start)
+            found = start if is_wanted() else None
+            while self.time < before - 1 and self._advance(1):
+                found = self.time if is_wanted() else found
+            if found is not None:
+                self.seek(found)
+                return True
+            before = start
+        self.seek(earliest)
+        return False
+
+    def _advance(self, count: int) -> bool:
+        """Says whether the program can go on."""
+        machine, self.is_waiting = self.machine, False
+        if self.time == self.end:
+            return False
+        try:
+            if self.time >= self.limit:
+                raise faults.instruction_limit(self.limit)
+            machine.advance(min(count, self.limit - self.time))
+        except NeedsInput:
+            self.is_waiting = True
+        except Fault as fault:
+            self.end, self.fault = self.time, fault.at(machine.blame(), self.tape.output)
+            self._restore(self._checkpoints[self._index_at(self.end)])
+            machine.advance(self.end - self.time)  # without what the failing instruction began
+        if machine.exit_code is not None:
+            self.end = self.time
+        self.furthest = max(self.furthest, self.time)
+        return self.time != self.end and not self.is_waiting
+
+    def _index_at(self, time: int) -> int:
+        return bisect_right(self._checkpoints, time, key=lambda checkpoint: checkpoint.time) - 1
+
+    def _spacing(self) -> int:
+        """Far enough apart that saving takes less time than running does."""
+        size = 10 * sum(k.weight() for k in self.keepers) + 20 * len(self.machine.cpu.memory.pages)
+        return max(SPACING, size)
+
+    def _save(self) -> None:
+        machine, cpu, index = self.machine, self.machine.cpu, self._index_at(self.time)
+        earlier = self._checkpoints[index].pages if self._checkpoints else {}
+        pages = {
+            start: _shared(bytes(page), earlier.get(start))
+            for start, page in cpu.memory.pages.items()
+        }
+        if self.tape.position[1] > len(self._all_output):
+            self._all_output = self.tape.written
+        checkpoint = Checkpoint(
+            self.time,
+            machine.pc,
+            (cpu.registers[:], bytes(cpu.float_bytes), cpu.flags[:], cpu.coprocessor0[:]),
+            pages,
+            cpu.memory.heap_end,
+            (deepcopy(machine.system.generators), machine.system.slept),
+            self.tape.position,
+            tuple(keeper.copy() for keeper in self.keepers),
+        )
+        self._checkpoints.insert(index + 1, checkpoint)
+        if len(self._checkpoints) > MOST_CHECKPOINTS:
+            self._thin_out()
+
+    def _thin_out(self) -> None:
+        """Drop the checkpoint that matters least: far from now, a gap may be wider."""
+        points = self._checkpoints
+
+        def loss(index: int) -> float:
+            gap = points[index + 1].time - points[index - 1].time
+            return gap / (1 + abs(self.time - points[index].time))
+
+        del points[min(range(1, len(points) - 1), key=loss)]
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        """In place, since decoded instructions hold on to the registers and the page table."""
+        machine, cpu = self.machine, self.machine.cpu
+        machine.executed, machine.pc, machine.exit_code = checkpoint.time, checkpoint.pc, None
+        cpu.registers[:], cpu.float_bytes[:], cpu.flags[:], cpu.coprocessor0[:] = (
+            checkpoint.processor
+        )
+        cpu.memory.pages.clear()
+        cpu.memory.pages.update({at: bytearray(page) for at, page in checkpoint.pages.items()})
+        cpu.memory.heap_end = checkpoint.heap_end
+        machine.system.generators, machine.system.slept = deepcopy(checkpoint.system)
+        read, written = checkpoint.tape
+        self.tape.wind_to(read, self._all_output[:written])
+        for keeper, kept in zip(self.keepers, checkpoint.kept, strict=True):
+            keeper.restore(kept)
+        self.is_waiting = False
+
+
+def _shared(page: bytes, earlier: bytes | None) -> bytes:
+    return earlier if earlier == page else page
