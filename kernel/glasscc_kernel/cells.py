@@ -81,23 +81,37 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         front_end.show(diagnostics(reading.warnings))
     if language.echo:
         front_end.show(language.echo(reading.drawn_from, request))
-    # Pictures come before the run, so that they are there to explain a fault.
-    pictures = []
-    for picture in draw_pictures(language, reading, request):
-        front_end.show(picture)
-        pictures.append(picture)
-    if magic and SAVE in flags and (pictures or not reading.failure):
-        try:
-            save_pictures(pictures, Path(request[SAVE]))
-        except Refusal as error:
-            refuse(str(error), magic.rest)
-        front_end.show(aside(f"Saved as `{request[SAVE]}`."))
-    if reading.failure:
-        raise reading.failure
-    if reading.run is None:
-        return None
+    pictures: list[Picture] = []
 
-    ending = reading.run(front_end.console(request[INPUT]))
+    def show_pictures(stdin: str | None) -> None:
+        for picture in draw_pictures(language, reading, request, stdin):
+            front_end.show(picture)
+            pictures.append(picture)
+
+    def save() -> None:
+        if magic and SAVE in flags and (pictures or not reading.failure):
+            try:
+                save_pictures(pictures, Path(request[SAVE]))
+            except Refusal as error:
+                refuse(str(error), magic.rest)
+            front_end.show(aside(f"Saved as `{request[SAVE]}`."))
+
+    # Pictures are shown even if the run faults, so that they are there to explain it.
+    show_pictures(None)
+    if reading.run is None:
+        save()
+        if reading.failure:
+            raise reading.failure
+        return None
+    console = front_end.console(request[INPUT])
+    try:
+        ending = reading.run(console)
+    except GlassError:
+        show_pictures(console.given)
+        save()
+        raise
+    show_pictures(console.given)
+    save()
     if ending.warnings:
         front_end.show(diagnostics(ending.warnings))
     for text in ending.asides:
@@ -107,13 +121,20 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
     return None if ending.value is None else Value(ending.value)
 
 
-def draw_pictures(language: Language, reading: Reading, request: Request) -> Iterator[Picture]:
+def draw_pictures(
+    language: Language, reading: Reading, request: Request, stdin: str | None = None
+) -> Iterator[Picture]:
+    """The pictures of the text; or, given what a run read, the pictures of that run."""
     drawings = language.pictures() if request.flags else {}
     asked = [name for name, drawing in drawings.items() if drawing.asked_by in request.flags]
     unasked = reading.unasked or language.default_pictures
     names = dict.fromkeys([*asked, *request[SHOW]]) or unasked
     for name in reading.unasked if reading.failure else names:
-        yield language.pictures()[name].draw(reading.drawn_from, request)
+        drawing = language.pictures()[name]
+        if stdin is None and not drawing.is_of_run:
+            yield drawing.draw(reading.drawn_from, request)
+        elif stdin is not None and drawing.is_of_run and reading.rerun:
+            yield drawing.draw(reading.rerun(stdin), request)
 
 
 def save_pictures(pictures: Sequence[Picture], file: Path) -> None:

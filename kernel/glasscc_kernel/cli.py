@@ -203,6 +203,7 @@ def show(
         raise Refusal(f"say which picture with `--show`: {', '.join(language.pictures())}")
     reading = _read(language, request)
     pictures = list(draw_pictures(language, reading, request))
+    pictures += draw_pictures(language, reading, request, request[INPUT] or "")
     if language.echo and (output is None or output.suffix.lower() == ".html"):
         pictures.insert(0, language.echo(reading.drawn_from, request))
     if output is None:

@@ -79,6 +79,7 @@ class Reading:
     # A mistake that pictures can explain. It is raised after the echo and the `unasked` pictures.
     failure: GlassError | None = None
     worked_out: Any = None  # if the flags led to more than the subject, the pictures take this
+    rerun: Callable[[str], Any] | None = None  # from an input, the subject of a run's pictures
 
     @property
     def drawn_from(self) -> Any:
@@ -90,6 +91,7 @@ class Drawing:
     summary: str
     draw: Callable[[Any, Request], Picture]  # takes a reading's subject
     asked_by: Flag[Any] | None = None  # a flag that asks for this picture, without `--show`
+    is_of_run: bool = False  # then it is drawn after the run, and takes the reading's `rerun`
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class Console:
         show: Callable[[str], None] | None = None,
     ) -> None:
         self._unread = _typed(stdin)
+        self.given = stdin  # all the input so far, with which the run can be made again
         self._ask = ask
         self._show = show
         self._written = bytearray()
@@ -53,7 +54,9 @@ class Console:
         if answer is None:
             self._ask = None
             return b""
-        self._unread = _typed(answer.removesuffix("\n") + "\n")
+        answer = answer.removesuffix("\n") + "\n"
+        self.given += answer
+        self._unread = _typed(answer)
         return self._unread.readline(at_most)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from glasscc import limits
 from glasscc.backends import mips
 from glasscc.ir import code as ir
 from glasscc.ir.references import joined
@@ -11,6 +12,7 @@ from glasscc.machine.emulator import Machine
 from glasscc.machine.memory import Memory
 from glasscc.runtime.shadow import Shadow
 from glasscc.runtime.watcher import Watcher
+from glasscc.source import Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,3 +41,14 @@ class Launch:
             is_strict=checked,
             tracks_every_local=tracks_every_local,
         )
+
+
+@dataclass(frozen=True)
+class Rerun:
+    """A run with its input and its settings: all that a picture of it needs, to make it again."""
+
+    source: Source
+    launch: Launch | None  # None for a cell that only defines things
+    stdin: str = ""
+    checked: bool = True
+    limit: int = limits.INSTRUCTIONS

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, UNCHECKED, Refusal
@@ -22,6 +23,7 @@ from glasscc_kernel.language import (
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
     from glasscc.program import Program, Translation
+    from glasscc.runtime.launch import Launch, Rerun
     from glasscc_widgets.picture import Picture
 
 EXAMPLE = """\
@@ -71,7 +73,10 @@ def _read_cell(request: Request, session: Session) -> Reading:
         result = outcome.result or Result("", 0, 0)
         return Ending(result.exit_code, outcome.value, outcome.asides, result.warnings)
 
-    return Reading(Program(cell.translation), cell.warnings, run)
+    # Taken now, since a run that ends well changes the notebook's memory.
+    launch = notebook.launch(cell) if request.flags else None
+    rerun = partial(_rerun, request, lambda: launch)
+    return Reading(Program(cell.translation), cell.warnings, run, rerun=rerun)
 
 
 def _read_file(request: Request) -> Reading:
@@ -83,7 +88,14 @@ def _read_file(request: Request) -> Reading:
         result = program.run(console, limit=request[LIMIT], checked=not request[UNCHECKED])
         return Ending(result.exit_code, warnings=result.warnings)
 
-    return Reading(program, program.warnings, run, program.emit)
+    rerun = partial(_rerun, request, lambda: program.launch() if program.has_main else None)
+    return Reading(program, program.warnings, run, program.emit, rerun=rerun)
+
+
+def _rerun(request: Request, launch: Callable[[], Launch | None], stdin: str) -> Rerun:
+    from glasscc.runtime.launch import Rerun
+
+    return Rerun(request.source, launch(), stdin, not request[UNCHECKED], request[LIMIT])
 
 
 def pictures() -> dict[str, Drawing]:
