@@ -1,0 +1,1 @@
+"""The core of Pascal, run so as to show nested procedures, scope and parameter passing."""
