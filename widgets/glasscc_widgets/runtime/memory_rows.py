@@ -1,0 +1,149 @@
+"""A record as rows of text, one for each scalar, and as the table of a picture's text twin."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from glasscc.runtime.moments import UNASSIGNED, Moment, Record, Slot
+from glasscc_widgets.figure import shortened
+from glasscc_widgets.tables import text_table
+
+MOST_ROWS, FIRST_ROWS, LAST_ROWS = 32, 12, 4  # of one variable; the rest fold into one row
+LONGEST_NAME, LONGEST_VALUE, LONGEST_NOTE = 24, 24, 36  # characters
+
+
+@dataclass(frozen=True)
+class Row:
+    slot: Slot  # a scalar, with its whole name (`p[1].x`) and its variable's role
+    keys: tuple[str, ...]  # what a pointer to this row may call it: `p[0]` starts where `p` does
+    owners: tuple[str, ...] = ()  # the arrays and structs that it is part of
+    is_first: bool = True  # of its variable's rows
+
+    @property
+    def name(self) -> str:
+        slot = self.slot
+        unnamed = hexadecimal(slot.address) if slot.role == "data" else slot.role
+        return shortened(slot.name or unnamed, LONGEST_NAME)
+
+    @property
+    def role(self) -> str:
+        """Said once for a variable, and not at all where the name says it."""
+        is_news = self.is_first and self.slot.role not in ("data", self.name)
+        return self.slot.role.removesuffix(" register") if is_news else ""
+
+    @property
+    def value(self) -> str:
+        return shortened(self.slot.value, LONGEST_VALUE)
+
+    @property
+    def note(self) -> str:
+        return self.slot.note or ("dangling" if self.slot.is_dangling else "")
+
+    @property
+    def aside(self) -> str:
+        """The note, if it fits beside the value."""
+        return self.note if len(self.value) + len(self.note) < LONGEST_VALUE else ""
+
+    @property
+    def footnote(self) -> list[str]:
+        """Otherwise, the lines that it takes beneath."""
+        if self.aside or not self.note:
+            return []
+        return textwrap.wrap(self.note, LONGEST_NOTE, max_lines=3, placeholder="…")
+
+
+def rows_of(record: Record) -> list[Row]:
+    """Top to bottom. In a frame that is from high addresses to low, so `a[0]` comes last."""
+    rows: list[Row] = []
+    for variable in record.slots:
+        scalars = _folded(list(_scalars(variable, (), ())))
+        if record.kind == "frame" and scalars[0].slot.address is not None:
+            scalars.reverse()
+        rows += (replace(row, is_first=False) if n else row for n, row in enumerate(scalars))
+    return rows
+
+
+def _scalars(slot: Slot, starts: tuple[str, ...], owners: tuple[str, ...]) -> Iterator[Row]:
+    if not slot.parts:
+        yield Row(slot, (*starts, slot.key), owners)
+    for number, part in enumerate(slot.parts):
+        joint = "." if slot.name and part.name[:1].isidentifier() else ""
+        named = replace(part, name=slot.name + joint + part.name, role=slot.role)
+        yield from _scalars(named, () if number else (*starts, slot.key), (*owners, slot.key))
+
+
+def _folded(rows: list[Row]) -> list[Row]:
+    if len(rows) <= MOST_ROWS:
+        return rows
+    middle = rows[FIRST_ROWS:-LAST_ROWS]
+    first = middle[0].slot
+    gap = Slot(first.key, "…", role=first.role, note=f"{len(middle):,} more")
+    keys = tuple(key for row in middle for key in row.keys)
+    return [*rows[:FIRST_ROWS], Row(gap, keys, middle[0].owners[:1]), *rows[-LAST_ROWS:]]
+
+
+def hexadecimal(address: int | None) -> str:
+    return "" if address is None else f"0x{address:08x}"
+
+
+def offset_of(slot: Slot, record: Record) -> str:
+    return "" if slot.offset is None else f"{slot.offset}({record.base})"
+
+
+def changes(before: Moment, after: Moment) -> set[str]:
+    """The keys of the records that are new, and of the slots that were given a new value."""
+    earlier = {record.key: record for record in before.records}
+    changed = set()
+    for record in after.records:
+        if (old := earlier.get(record.key)) is None:
+            changed.add(record.key)
+        elif old is not record and old != record:
+            held = {slot.key: (slot.value, slot.is_dangling) for slot in old.walk()}
+            changed.update(
+                slot.key
+                for slot in record.walk()
+                if not slot.parts
+                and (slot.value, slot.is_dangling) != held.get(slot.key, (UNASSIGNED, False))
+            )
+    return changed
+
+
+def described(moment: Moment) -> str:
+    """Every record as a table, in which an arrow is the name of what it leads to."""
+    tables = [(record, rows_of(record)) for record in moment.records]
+    names = {record.key: record.title for record in moment.records}
+    for record, rows in tables:
+        for row in rows:
+            place = _heading(record) if record.kind == "heap" else record.title
+            is_link = row.slot.role == "control link"
+            names |= dict.fromkeys(row.keys, place if is_link else f"{row.name} in {place}")
+        if record.kind == "heap":
+            names[record.key] = _heading(record)
+    return "\n".join(_table(record, rows, names) for record, rows in tables)
+
+
+def _heading(record: Record) -> str:
+    address = record.slots[0].address if record.kind == "heap" and record.slots else None
+    return record.title if address is None else f"{record.title} at {hexadecimal(address)}"
+
+
+def _table(record: Record, rows: list[Row], names: dict[str, str]) -> str:
+    marks = ", ".join(f"{mark.register} = {hexadecimal(mark.address)}" for mark in record.marks)
+    heading = "  ".join(filter(None, [_heading(record), record.note, marks]))
+    cells = [
+        [
+            hexadecimal(row.slot.address),
+            offset_of(row.slot, record),
+            row.name,
+            row.role,
+            row.slot.value,
+            " ".join(filter(None, [_arrow(row.slot, names), row.note])),
+        ]
+        for row in rows
+    ]
+    filled = list(zip(*filter(any, zip(*cells, strict=True)), strict=True))
+    return f"{heading}\n{textwrap.indent(text_table(filled), '  ')}" if filled else heading
+
+
+def _arrow(slot: Slot, names: dict[str, str]) -> str:
+    return f"→ {names[slot.target]}" if slot.target in names else ""
