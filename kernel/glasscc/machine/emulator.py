@@ -63,12 +63,18 @@ class Machine:
             self.console.flush()
         return Result(self.console.output, self.exit_code, self.executed)
 
-    def advance(self, count: int) -> None:
-        """Run `count` more instructions, unless the program ends or raises a Fault first."""
+    def advance(self, count: int, until: Callable[[], bool] | None = None) -> None:
+        """Run `count` more instructions, unless the program ends or raises a Fault first.
+
+        It also stops after any instruction that leaves `until` true.
+        """
         goal = self.executed + count
         while self.executed < goal and self.exit_code is None:
             try:
-                self.execute(goal - self.executed)
+                if until:
+                    self.execute_until(goal, until)
+                else:
+                    self.execute(goal - self.executed)
             except SystemCall:
                 self.exit_code = self.system.call(self.executed)
                 self.pc += 1
@@ -78,6 +84,8 @@ class Machine:
             except Fault as fault:
                 if not self.enter_handler(fault):
                     raise
+            if until and until():
+                break
         if self.exit_code is None and self.pc == self.cpu.end:
             self.exit_code = 0
 
@@ -91,6 +99,14 @@ class Machine:
         finally:
             self.pc = pc
             self.executed += done
+
+    def execute_until(self, goal: int, until: Callable[[], bool]) -> None:
+        steps, decode = self.steps, self.decode
+        while self.executed < goal:
+            self.pc = (steps[self.pc] or decode(self.pc))()
+            self.executed += 1
+            if until():
+                return
 
     def decode(self, index: int) -> Step:
         cpu = self.cpu

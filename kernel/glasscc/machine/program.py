@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from glasscc import limits
 from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.machine.assembler import MOST_MISTAKES, Assembler
+from glasscc.machine.calls import Calls
 from glasscc.machine.console import Console
 from glasscc.machine.emulator import Machine
 from glasscc.machine.linker import Image, link
@@ -25,6 +26,7 @@ class AssembledProgram:
     image: Image
     memory: Memory  # as it is before a run; each run has a copy
     warnings: list[Diagnostic]
+    data_end: int  # the address just past what `.data` holds
 
     def run(
         self, stdin: str | Console = "", on: str = "mips", limit: int = limits.INSTRUCTIONS
@@ -32,7 +34,11 @@ class AssembledProgram:
         if on != "mips":
             raise ValueError(f"assembly runs only on 'mips', not on {on!r}")
         console = Console(stdin) if isinstance(stdin, str) else stdin
-        return Machine(self.image, self.memory.copy(), console, self.flavor).run(limit)
+        return Calls(self.machine(console)).run(limit)
+
+    def machine(self, console: Console) -> Machine:
+        """At its starting line, with nothing watching it."""
+        return Machine(self.image, self.memory.copy(), console, self.flavor)
 
     def emit(self, target: str = "mips") -> str:
         if target != "mips":
@@ -60,8 +66,9 @@ def assemble(source: str | Source, flavor: str = "spim") -> AssembledProgram:
 
     memory = Memory()
     image = link([code], memory)
-    memory.heap_end = max(memory.heap_end, HEAP_BASES[flavor])
-    return AssembledProgram(source, flavor, image, memory, report.diagnostics)
+    data_end = memory.heap_end
+    memory.heap_end = max(data_end, HEAP_BASES[flavor])
+    return AssembledProgram(source, flavor, image, memory, report.diagnostics, data_end)
 
 
 def _check_jumps(code: ObjectCode, report: Report) -> None:

@@ -32,6 +32,7 @@ class Tape(Console):
     def __init__(self, stdin: str = "", is_open: bool = False) -> None:
         super().__init__(stdin)
         self.is_open = is_open
+        self._given_size = len(self.input)
 
     @property
     def position(self) -> tuple[int, int]:
@@ -53,6 +54,9 @@ class Tape(Console):
         self._unread.seek(read)
 
     def read_line(self, at_most: int = -1) -> bytes:
+        # If `stdin` has no last newline, a replay must not read on into what was typed later.
+        if (left := self._given_size - self._unread.tell()) > 0:
+            at_most = left if at_most < 0 else min(at_most, left)
         line = super().read_line(at_most)
         if not line and at_most and self.is_open:
             raise NeedsInput
@@ -109,26 +113,16 @@ class Timeline:
         nearest = self._checkpoints[self._index_at(time)]
         if time < self.time or nearest.time > self.time:
             self._restore(nearest)
-        while self.time < time:
-            due = self._checkpoints[self._index_at(self.time)].time + self._spacing()
-            if due <= self.time and self.time != self.end:
-                self._save()
-            elif not self._advance(min(time, due) - self.time):
-                break
+        while self.time < time and self._advance_saving(time):
+            pass
 
     def forward_to(self, is_wanted: Callable[[], bool], at_most: int) -> bool:
         """Step on until `is_wanted`, or for `at_most` instructions. Says whether it was found."""
-        goal = self.time + at_most
-        while self.time < goal:
-            stretch = min(goal, self.time + SPACING)
-            while self.time < stretch:
-                before, may_go_on = self.time, self._advance(1)
-                if self.time > before and is_wanted():
-                    return True
-                if not may_go_on:
-                    return False
-            if self._checkpoints[self._index_at(self.time)].time + self._spacing() <= self.time:
-                self._save()
+        goal, may_go_on = self.time + at_most, True
+        while may_go_on and self.time < goal:
+            before, may_go_on = self.time, self._advance_saving(goal, is_wanted)
+            if self.time > before and is_wanted():
+                return True
         return False
 
     def back_to(self, is_wanted: Callable[[], bool], at_most: int) -> bool:
@@ -136,18 +130,41 @@ class Timeline:
         before, earliest = self.time, max(0, self.time - at_most)
         while before > earliest:
             start = max(earliest, self._checkpoints[self._index_at(before - 1)].time)
-            self.seek(start)
-            found = start if is_wanted() else None
-            while self.time < before - 1 and self._advance(1):
-                found = self.time if is_wanted() else found
-            if found is not None:
+            if (found := self._last_between(start, before, is_wanted)) is not None:
                 self.seek(found)
                 return True
             before = start
         self.seek(earliest)
         return False
 
-    def _advance(self, count: int) -> bool:
+    def stride_back(self) -> int:
+        """How far back the checkpoint before now is: looking that far takes a single replay."""
+        return self.time - self._checkpoints[self._index_at(max(0, self.time - 1))].time
+
+    def _last_between(self, start: int, end: int, is_wanted: Callable[[], bool]) -> int | None:
+        machine, found = self.machine, None
+
+        def note() -> bool:
+            nonlocal found
+            if is_wanted():
+                found = machine.executed
+            return False
+
+        self.seek(start)
+        note()
+        self._advance(end - 1 - start, note)
+        return found
+
+    def _advance_saving(self, goal: int, until: Callable[[], bool] | None = None) -> bool:
+        """Run towards `goal`, but no further than where a checkpoint is due."""
+        spacing = self._spacing()
+        due = self._checkpoints[self._index_at(self.time)].time + spacing
+        if due <= self.time and self.time != self.end:
+            self._save()
+            due = self.time + spacing
+        return self._advance(min(goal, due) - self.time, until)
+
+    def _advance(self, count: int, until: Callable[[], bool] | None = None) -> bool:
         """Says whether the program can go on."""
         machine, self.is_waiting = self.machine, False
         if self.time == self.end:
@@ -155,7 +172,7 @@ class Timeline:
         try:
             if self.time >= self.limit:
                 raise faults.instruction_limit(self.limit)
-            machine.advance(min(count, self.limit - self.time))
+            machine.advance(min(count, self.limit - self.time), until)
         except NeedsInput:
             self.is_waiting = True
         except Fault as fault:
