@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from glasscc.automata.regex import Regex
     from glasscc.grammars.grammar import Grammar
     from glasscc.machine.program import assemble
+    from glasscc.models.heap.heap import Heap
     from glasscc.models.types.declarations import Types
     from glasscc.pipeline import check, compile, parse_tree
 
@@ -27,6 +28,7 @@ __all__ = [
     "CompileError",
     "Diagnostic",
     "Grammar",
+    "Heap",
     "Lexer",
     "Regex",
     "RunError",
@@ -42,6 +44,7 @@ _HOMES = {
     "AttributeGrammar": "attributes.grammar",
     "Automaton": "automata.machine_reader",
     "Grammar": "grammars.grammar",
+    "Heap": "models.heap.heap",
     "Lexer": "automata.lexer",
     "Regex": "automata.regex",
     "Types": "models.types.declarations",

@@ -1,0 +1,1 @@
+"""A small heap, a script that uses it, and five ways to manage it."""
