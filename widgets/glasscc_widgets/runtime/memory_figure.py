@@ -221,7 +221,7 @@ def _marks(placed: Placed, page: Page) -> Iterator[Part]:
         )
     for y, names in registers.items():
         tip = Point(page.marks - 4, y)
-        spread = [y + (number - (len(names) - 1) / 2) * 11 for number in range(len(names))]
+        spread = [y + (number - (len(names) - 1) / 2) * LARGE for number in range(len(names))]
         texts = (
             Text(Point(MARGIN, at), name, "orange", LARGE, is_flush_left=True, is_bold=True)
             for name, at in zip(names, spread, strict=True)
