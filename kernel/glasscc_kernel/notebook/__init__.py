@@ -17,9 +17,10 @@ from glasscc.machine.emulator import Machine
 from glasscc.machine.faults import Fault
 from glasscc.machine.result import Result
 from glasscc.program import Program
+from glasscc.runtime import values
 from glasscc.runtime.launch import Launch
 from glasscc.source import Source, Span
-from glasscc_kernel.notebook import catalogue, values
+from glasscc_kernel.notebook import catalogue
 from glasscc_kernel.notebook.catalogue import Definition
 from glasscc_kernel.notebook.cell import FINISHED, VALUE, Cell, Known, compile_cell
 from glasscc_kernel.notebook.memos import Memo, difference, keys_defined
