@@ -33,7 +33,7 @@ from glasscc_widgets.runtime.memory_layout import (
     has_subtitle,
     is_on_stack,
 )
-from glasscc_widgets.runtime.memory_rows import LONGEST_NOTE, Row, hexadecimal, offset_of
+from glasscc_widgets.runtime.memory_rows import LONGEST_NOTE, Row, hexadecimal, offset_of, plain
 
 LARGE, SMALL = 12, 10  # type sizes
 PADDING, MARKS = 6, 40
@@ -144,12 +144,12 @@ def _title(record: Record) -> tuple[str, str]:
     if record.kind == "heap":
         aside = hexadecimal(record.slots[0].address) if record.slots else ""
     else:
-        aside = shortened(record.note, 24)
+        aside = shortened(plain(record.note), 24)
     return shortened(record.title, 40 if record.kind == "folded" else 30), aside
 
 
 def _subtitle(record: Record) -> str:
-    return shortened(record.note, LONGEST_NOTE) if has_subtitle(record) else ""
+    return shortened(plain(record.note), LONGEST_NOTE) if has_subtitle(record) else ""
 
 
 def record_parts(placed: Placed, page: Page) -> Iterator[Drawn]:
@@ -165,8 +165,9 @@ def record_parts(placed: Placed, page: Page) -> Iterator[Drawn]:
         _right(right - PADDING, y, aside, "quiet", SMALL),
         _left(left + PADDING, y + FOOTNOTE, _subtitle(record), "quiet", SMALL),
     )
-    is_cut = title != record.title or record.note not in ("", aside, _subtitle(record))
-    yield Drawn(_part(heading, f"{record.title} {record.note}" * is_cut), (record.key,))
+    note = plain(record.note)
+    is_cut = title != record.title or note not in ("", aside, _subtitle(record))
+    yield Drawn(_part(heading, f"{record.title} {note}" * is_cut), (record.key,))
     for row, y in placed.rows:
         yield Drawn(_label(row, y, record, page))
         yield Drawn(_cell(row, y, column), (*row.keys, *row.owners))

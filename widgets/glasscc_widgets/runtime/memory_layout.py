@@ -139,7 +139,8 @@ def _arrows(records: Sequence[Placed]) -> Iterator[Arrow]:
             slot = row.slot
             if slot.target and slot.target in anchors:
                 kind = slot.role if slot.role.endswith("link") else "pointer"
-                start = End(is_on_stack(placed.record), y)
+                # A link leaves upwards, and the next one of its chain arrives from below.
+                start = End(is_on_stack(placed.record), y if kind == "pointer" else y - BESIDE)
                 end = anchors[slot.target]
                 yield Arrow(slot.key, "dangling" if slot.is_dangling else kind, start, end)
 

@@ -1,15 +1,17 @@
 """A record as rows of text, one for each scalar, and as the table of a picture's text twin."""
 
+import re
 import textwrap
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from glasscc.runtime.moments import UNASSIGNED, Moment, Record, Slot
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.tables import text_table
 
 MOST_ROWS, FIRST_ROWS, LAST_ROWS = 32, 12, 4  # of one variable; the rest fold into one row
-LONGEST_NAME, LONGEST_VALUE, LONGEST_NOTE = 24, 24, 36  # characters
+LONGEST_NAME, LONGEST_VALUE, LONGEST_NOTE = 24, 24, 40  # characters
+BESIDE_VALUE = 30  # small characters, in a value and its note together
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Row:
     keys: tuple[str, ...]  # what a pointer to this row may call it: `p[0]` starts where `p` does
     owners: tuple[str, ...] = ()  # the arrays and structs that it is part of
     is_first: bool = True  # of its variable's rows
+    captions: tuple[str, ...] = ()  # the notes of those owners whose lowest row it is
 
     @property
     def name(self) -> str:
@@ -37,39 +40,54 @@ class Row:
 
     @property
     def note(self) -> str:
-        return self.slot.note or ("dangling" if self.slot.is_dangling else "")
+        return plain(self.slot.note) or ("dangling" if self.slot.is_dangling else "")
 
     @property
     def aside(self) -> str:
         """The note, if it fits beside the value."""
-        return self.note if len(self.value) + len(self.note) < LONGEST_VALUE else ""
+        return self.note if 1.2 * len(self.value) + len(self.note) <= BESIDE_VALUE else ""
 
     @property
     def footnote(self) -> list[str]:
-        """Otherwise, the lines that it takes beneath."""
-        if self.aside or not self.note:
-            return []
-        return textwrap.wrap(self.note, LONGEST_NOTE, max_lines=3, placeholder="…")
+        """The lines beneath the row: a longer note, and any on the array that ends here."""
+        notes = filter(None, [self.note * (not self.aside), *self.captions])
+        wrap = partial(textwrap.wrap, width=LONGEST_NOTE, max_lines=3, placeholder="…")
+        return [line for note in notes for line in wrap(note)]
+
+
+def plain(words: str) -> str:
+    return re.sub(r"`([^`]+)`", r"\1", words)
 
 
 def rows_of(record: Record) -> list[Row]:
     """Top to bottom. In a frame that is from high addresses to low, so `a[0]` comes last."""
     rows: list[Row] = []
     for variable in record.slots:
-        scalars = _folded(list(_scalars(variable, (), ())))
-        if record.kind == "frame" and scalars[0].slot.address is not None:
+        is_upward = record.kind == "frame" and any(s.address is not None for s in variable.walk())
+        scalars = _folded(_scalars(variable, (), (), is_upward))
+        if is_upward:
             scalars.reverse()
         rows += (replace(row, is_first=False) if n else row for n, row in enumerate(scalars))
     return rows
 
 
-def _scalars(slot: Slot, starts: tuple[str, ...], owners: tuple[str, ...]) -> Iterator[Row]:
+def _scalars(
+    slot: Slot, starts: tuple[str, ...], owners: tuple[str, ...], is_upward: bool
+) -> list[Row]:
+    starts = (*starts, slot.key)
     if not slot.parts:
-        yield Row(slot, (*starts, slot.key), owners)
-    for number, part in enumerate(slot.parts):
+        return [Row(slot, starts, owners)]
+    rows: list[Row] = []
+    for part in slot.parts:
         joint = "." if slot.name and part.name[:1].isidentifier() else ""
-        named = replace(part, name=slot.name + joint + part.name, role=slot.role)
-        yield from _scalars(named, () if number else (*starts, slot.key), (*owners, slot.key))
+        name = (slot.name + joint + part.name).removeprefix(".")
+        named = replace(part, name=name, role=slot.role)
+        rows += _scalars(named, () if rows else starts, (*owners, slot.key), is_upward)
+    if slot.note:
+        lowest = 0 if is_upward else -1
+        caption = f"{slot.name}: {plain(slot.note)}".removeprefix(": ")
+        rows[lowest] = replace(rows[lowest], captions=(*rows[lowest].captions, caption))
+    return rows
 
 
 def _folded(rows: list[Row]) -> list[Row]:
@@ -129,7 +147,7 @@ def _heading(record: Record) -> str:
 
 def _table(record: Record, rows: list[Row], names: dict[str, str]) -> str:
     marks = ", ".join(f"{mark.register} = {hexadecimal(mark.address)}" for mark in record.marks)
-    heading = "  ".join(filter(None, [_heading(record), record.note, marks]))
+    heading = "  ".join(filter(None, [_heading(record), plain(record.note), marks]))
     cells = [
         [
             hexadecimal(row.slot.address),
@@ -137,7 +155,7 @@ def _table(record: Record, rows: list[Row], names: dict[str, str]) -> str:
             row.name,
             row.role,
             row.slot.value,
-            " ".join(filter(None, [_arrow(row.slot, names), row.note])),
+            " ".join(filter(None, [_arrow(row.slot, names), row.note, *row.captions])),
         ]
         for row in rows
     ]
