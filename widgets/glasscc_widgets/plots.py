@@ -1,10 +1,10 @@
-"""Line plots, drawn by matplotlib, as pictures that follow the theme and can be saved."""
+"""Plots, drawn by matplotlib, as pictures that follow the theme and can be saved."""
 
 from __future__ import annotations
 
 import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import cycle
@@ -60,38 +60,42 @@ def plot_picture(plot: Plot, caption: str = "", notes: Sequence[str] = ()) -> Pi
     ]
     text = f"{plot.title}\n{text_table([[plot.x_label, *plot.lines], *rows])}"
     exports = {
-        ".svg": lambda: _file(plot, "svg"),
-        ".png": lambda: _file(plot, "png", dpi=200),
+        ".svg": lambda: file_of(lambda: _drawn(plot, is_titled=True), "svg"),
+        ".png": lambda: file_of(lambda: _drawn(plot, is_titled=True), "png", dpi=200),
         ".tex": lambda: _pgfplots(plot).encode(),
     }
-    body = _embedded(plot)
+    body = embedded(lambda: _drawn(plot, is_titled=False), plot.title)
     return picture(body, text, title=plot.title, caption=caption, notes=notes, exports=exports)
 
 
-def _embedded(plot: Plot) -> Markup:
-    """As in `svg.embedded`: in the theme's colours if trusted, and otherwise an image on white."""
-    drawn = _file(plot, "svg", is_titled=False, transparent=True).decode()
+def embedded(draw: Callable[[], Figure], description: str) -> Markup:
+    """As in `svg.embedded`: in the theme's colours if trusted, and otherwise an image on white.
+
+    Only the colours of `ON_PAPER` follow the theme, so `draw` should use no others.
+    """
+    drawn = file_of(draw, "svg", transparent=True).decode()
     # matplotlib's stylesheet has a rule for `*`, which would reach the whole notebook.
     live = re.sub(r"(?s)<style.*?</style>", "", drawn[drawn.index("<svg") :])
     for colour, on_paper in ON_PAPER.items():
         live = live.replace(f": {on_paper}", f": var(--gc-{colour})")
-    data = b64encode(_file(plot, "svg", is_titled=False)).decode()
+    on_white = drawn.replace("</defs>", '</defs><rect width="100%" height="100%" fill="#fff"/>', 1)
+    data = b64encode(on_white.encode()).decode()
     return tag(
         "div",
-        tag("div", tag("div", Markup(live), role="img", aria_label=plot.title), hidden=True),
-        tag("img", src=f"data:image/svg+xml;base64,{data}", alt=plot.title),
+        tag("div", tag("div", Markup(live), role="img", aria_label=description), hidden=True),
+        tag("img", src=f"data:image/svg+xml;base64,{data}", alt=description),
         class_="gc-figure",
     )
 
 
-def _file(plot: Plot, format: str, is_titled: bool = True, **options: Any) -> bytes:
+def file_of(draw: Callable[[], Figure], format: str, **options: Any) -> bytes:
     from matplotlib import style
 
     file = BytesIO()
     # No date, and none of the user's own settings: the same plot is the same bytes.
     metadata = dict.fromkeys(("Date", "Creator", "Format", "Type")) if format == "svg" else None
     with style.context(["default", SETTINGS]):
-        _drawn(plot, is_titled).savefig(file, format=format, metadata=metadata, **options)
+        draw().savefig(file, format=format, metadata=metadata, **options)
     return file.getvalue()
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, UNCHECKED, Refusal
+from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, STEP, UNCHECKED, Refusal
 from glasscc_kernel.language import (
     Drawing,
     Ending,
@@ -17,6 +17,7 @@ from glasscc_kernel.language import (
     Reading,
     Request,
     Session,
+    Stepping,
     lazily,
 )
 
@@ -31,6 +32,8 @@ EXAMPLE = """\
 int square(int n) { return n * n; }
 square(12)"""
 MOST_BUCKETS = 101
+CALLS = "The activation tree of the run: each call under its caller, with arguments and result."
+PROFILE = "The stack's depth over time, the instruction mix, and the cost of each line."
 
 
 def _buckets(text: str) -> int:
@@ -76,7 +79,15 @@ def _read_cell(request: Request, session: Session) -> Reading:
     # Taken now, since a run that ends well changes the notebook's memory.
     launch = notebook.launch(cell) if request.flags else None
     rerun = partial(_rerun, request, lambda: launch)
-    return Reading(Program(cell.translation), cell.warnings, run, rerun=rerun)
+
+    def step() -> Stepping:
+        from glasscc.runtime.debugger import Debugger
+
+        debugger = Debugger.of_c(rerun(request[INPUT] or ""), asks=request[INPUT] is None)
+        return Stepping(debugger, notebook.remember(cell))
+
+    program = Program(cell.translation)
+    return Reading(program, cell.warnings, run, rerun=rerun, step=step if launch else None)
 
 
 def _read_file(request: Request) -> Reading:
@@ -106,7 +117,9 @@ def pictures() -> dict[str, Drawing]:
 
     summary = "Scopes as they open and close, what each name means, and a hash table of them."
     return {name: drawing(draw) for name, draw in PICTURES.items()} | {
-        "symbols": Drawing(summary, _symbols)
+        "symbols": Drawing(summary, _symbols),
+        "calls": Drawing(CALLS, _calls, is_of_run=True),
+        "profile": Drawing(PROFILE, _profile, is_of_run=True),
     }
 
 
@@ -116,12 +129,24 @@ def _symbols(program: Program, request: Request) -> Picture:
     return symbols(program.translation, request[HASH], request[BUCKETS], request[AT])
 
 
+def _calls(rerun: Rerun, _: Request) -> Picture:
+    from glasscc_widgets.runtime.calls import calls
+
+    return calls(rerun)
+
+
+def _profile(rerun: Rerun, _: Request) -> Picture:
+    from glasscc_widgets.runtime.profile import of_c
+
+    return of_c(rerun)
+
+
 C = Language(
     "c",
     "The C subset. A cell with no magic is C too.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT, UNCHECKED, AT, HASH, BUCKETS),
+    flags=(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT, HASH, BUCKETS),
     pictures=pictures,
     suffixes=(".c", ".h"),
     targets=("ir", "mips"),

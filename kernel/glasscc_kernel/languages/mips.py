@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from glasscc_kernel.flags import INPUT, LIMIT, SAVE, SHOW
+from glasscc_kernel.flags import INPUT, LIMIT, SAVE, SHOW, STEP
 from glasscc_kernel.language import (
     Completions,
     Cursor,
@@ -15,10 +15,13 @@ from glasscc_kernel.language import (
     Language,
     Reading,
     Request,
+    Stepping,
 )
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
+    from glasscc.machine.program import AssembledProgram
+    from glasscc_widgets.picture import Picture
 
 EXAMPLE = """\
 %%mips --show listing
@@ -43,16 +46,40 @@ def read(request: Request) -> Reading:
     program = assemble(request.source, request[FLAVOR])
 
     def run(console: Console) -> Ending:
-        return Ending(program.run(console, limit=request[LIMIT]).exit_code)
+        result = program.run(console, limit=request[LIMIT])
+        return Ending(result.exit_code, warnings=result.warnings)
 
-    return Reading(program, program.warnings, run, program.emit)
+    def step() -> Stepping:
+        from glasscc.runtime.debugger import Debugger
+
+        stdin = request[INPUT]
+        return Stepping(Debugger.of_mips(program, stdin or "", request[LIMIT], asks=stdin is None))
+
+    return Reading(
+        program,
+        program.warnings,
+        run,
+        program.emit,
+        rerun=lambda stdin: (program, stdin),
+        step=step if program.image.statements else None,
+    )
 
 
 def pictures() -> dict[str, Drawing]:
     from glasscc_widgets.code_pictures import listing
 
     summary = "Each line beside the machine instructions that it became."
-    return {"listing": Drawing(summary, lambda program, _: listing(program))}
+    costs = "The stack's depth over time, the instruction mix, and the cost of each line."
+    return {
+        "listing": Drawing(summary, lambda program, _: listing(program)),
+        "profile": Drawing(costs, _profile, is_of_run=True),
+    }
+
+
+def _profile(run: tuple[AssembledProgram, str], request: Request) -> Picture:
+    from glasscc_widgets.runtime.profile import of_mips
+
+    return of_mips(*run, request[LIMIT])
 
 
 def complete(cursor: Cursor) -> Completions:
@@ -78,7 +105,7 @@ MIPS = Language(
     "MIPS32 assembly for SPIM or MARS, run as it is.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT, FLAVOR),
+    flags=(SHOW, SAVE, INPUT, LIMIT, STEP, FLAVOR),
     pictures=pictures,
     suffixes=(".s", ".asm", ".mips"),
     targets=("mips",),

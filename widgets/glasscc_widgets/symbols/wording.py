@@ -58,6 +58,7 @@ def cells(entry: Entry) -> list[str]:
     type_ = entry.symbol.type
     has_size = types.is_complete(type_) and not isinstance(entry.symbol, symbols.Constant)
     size = str(ILP32.size_of(type_)) if has_size else ""
+    size = f"length × {each}" if (each := _element_size(entry)) else size
     return [label(entry), kind(entry), shortened(str(type_), 28), size, _where(entry)]
 
 
@@ -79,7 +80,16 @@ def _where(entry: Entry) -> str:
 
 
 def _is_by_address(entry: Entry) -> bool:
-    return kind(entry) == "parameter" and isinstance(entry.symbol.type, types.Struct)
+    is_struct = kind(entry) == "parameter" and isinstance(entry.symbol.type, types.Struct)
+    return is_struct or _element_size(entry) is not None
+
+
+def _element_size(entry: Entry) -> int | None:
+    """Of an array of variable length, whose own size only the run knows."""
+    match entry.symbol:
+        case symbols.Variable(length=symbols.Variable(), type=types.Array(element)):
+            return ILP32.size_of(element)
+    return None
 
 
 def sentence(moment: Moment) -> str:
@@ -146,6 +156,11 @@ def _described(entry: Entry) -> str:
         text = f"{'an' if what == 'extern' else 'a'} `{what}` variable of type `{type_}`"
     if not size or not where:
         return text
+    if each := _element_size(entry):
+        return (
+            f"{text}, {count(each, 'byte')} an element. Only the run knows its length, so it will "
+            f"lie below the other variables, and its address is kept at `{entry.offset}($fp)`"
+        )
     if _is_by_address(entry):
         where = f"whose address is kept at `{entry.offset}($fp)`"
         return f"{text}, {count(int(size), 'byte')} {where}"
