@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from glasscc.diagnostics import GlassError
 from glasscc.source import Source
+from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.commands import COMMANDS
-from glasscc_kernel.flags import INPUT, LIVE, SAVE, SHOW, Refusal, suggest
+from glasscc_kernel.flags import INPUT, LIVE, SAVE, SHOW, STEP, Refusal, suggest
 from glasscc_kernel.language import Language, Reading, Request, Session
 from glasscc_kernel.languages import LANGUAGES, PLAIN
 from glasscc_kernel.magic_line import Magic, find_magic, read_flags, refuse, words_of
@@ -20,13 +21,13 @@ from glasscc_widgets.picture import Picture
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
-    from glasscc_widgets.live import Workbench
+    from glasscc_widgets.live import Widgets
 
 
 class FrontEnd(Protocol):
     def show(self, picture: Picture) -> None: ...
 
-    def open(self, workbench: Workbench) -> None:
+    def open(self, widgets: Widgets) -> None:
         """Show widgets, which live until their cell runs again."""
 
     def console(self, stdin: str | None) -> Console:
@@ -74,6 +75,10 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         with suppress(GlassError):  # the workbench shows it, and is the place to mend it
             session.last = language.read(request).subject
         return None
+    if magic and request[STEP]:
+        for name in (name for name in request[SHOW] if language.pictures()[name].is_of_run):
+            message = f"`{name}` is a picture of a whole run, and with `--step` there is none"
+            refuse(message, magic.rest, f"leave out `{name}` or `--step`")
 
     reading = language.read(request)
     session.last = reading.subject
@@ -103,6 +108,17 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         if reading.failure:
             raise reading.failure
         return None
+    if request[STEP] and reading.step:
+        from glasscc_widgets.runtime.debugger import DebuggerPanel
+
+        save()
+        stepping = reading.step()
+        front_end.open(DebuggerPanel(stepping.debugger, describe_bug))
+        for text in stepping.asides:
+            front_end.show(aside(text))
+        return None
+    if request[STEP]:
+        front_end.show(aside("Nothing in this cell runs, so there is nothing to step through."))
     console = front_end.console(request[INPUT])
     try:
         ending = reading.run(console)

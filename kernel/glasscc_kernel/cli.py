@@ -19,7 +19,7 @@ from glasscc_kernel import lessons
 from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.cells import draw_pictures, save_pictures
 from glasscc_kernel.files import text_of
-from glasscc_kernel.flags import INPUT, SHOW, Refusal, Unknown, find_flag, read_value
+from glasscc_kernel.flags import INPUT, SHOW, STEP, Refusal, Unknown, find_flag, read_value
 from glasscc_kernel.language import Language, Reading, Request
 from glasscc_kernel.languages import LANGUAGES
 
@@ -90,7 +90,9 @@ def with_flags(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., 
         *parameters, _ = inspect.signature(command).parameters.values()
         for name, flag in flags.items():
             if name not in (*left_out, "--save", "--live", "--file"):  # these are for cells
-                option = typer.Option(None, name, metavar=flag.placeholder, help=flag.summary)
+                option = typer.Option(
+                    None, name, metavar=flag.placeholder, help=flag.summary, hidden=flag is STEP
+                )
                 parameters.append(
                     inspect.Parameter(
                         name.lstrip("-").replace("-", "_"),
@@ -116,6 +118,11 @@ def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request
         if text is not None:
             flag = find_flag(language, "--" + name.replace("_", "-"))
             flags[flag] = read_value(language, flag, text if flag.placeholder else "")
+    if STEP in flags:
+        raise Refusal(
+            "`--step` opens the debugger, which needs a notebook: "
+            f"start `glasscc lab`, and paste the program under `%%{language.name} --step`"
+        )
     return language, Request(Source.read(text_of(file), str(file)), flags)
 
 

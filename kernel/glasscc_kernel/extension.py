@@ -22,7 +22,7 @@ from glasscc_widgets.picture import Picture
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
-    from glasscc_widgets.live import Workbench
+    from glasscc_widgets.live import Widgets
 
 
 class InternalError(Exception):
@@ -36,7 +36,7 @@ class Runner:
         self.shell = shell
         self.session = Session()
         self._cell = ""  # the id of the cell that is running
-        self._workbenches: dict[str, list[Workbench]] = {}  # by the id of their cell
+        self._widgets: dict[str, list[Widgets]] = {}  # by the id of their cell
         shell.glasscc = self
         shell.events.register("pre_run_cell", self._before_cell)
         for name, language in LANGUAGES.items():
@@ -64,8 +64,8 @@ class Runner:
         self._cell = info.cell_id or info.raw_cell
         deleted = (getattr(info, "cell_meta", None) or {}).get("deletedCells", ())
         for cell in (self._cell, *deleted):
-            for workbench in self._workbenches.pop(cell, ()):
-                workbench.close()
+            for widgets in self._widgets.pop(cell, ()):
+                widgets.close()
         if python_in(info.raw_cell) is not None:
             self.prepare_for_python()
 
@@ -98,9 +98,9 @@ class Runner:
     def show(self, picture: Picture) -> None:
         self.shell.display_pub.publish(picture._repr_mimebundle_())
 
-    def open(self, workbench: Workbench) -> None:
-        self._workbenches.setdefault(self._cell, []).append(workbench)
-        self.shell.display_pub.publish(workbench._repr_mimebundle_())
+    def open(self, widgets: Widgets) -> None:
+        self._widgets.setdefault(self._cell, []).append(widgets)
+        self.shell.display_pub.publish(widgets._repr_mimebundle_())
 
     def console(self, stdin: str | None) -> Console:
         from glasscc.machine.console import Console

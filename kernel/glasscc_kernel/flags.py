@@ -63,6 +63,7 @@ AT: Flag[int | None] = Flag(
 )
 SAVE = Flag("--save", "FILE", "Also save the picture, as .svg, .png, .tex or .html.", str, "")
 LIVE = Flag("--live", "", "Open a workbench, which redraws as you type.", lambda _: True, False)
+STEP = Flag("--step", "", "Open the debugger, which also runs backwards.", lambda _: True, False)
 
 
 class Unknown(Refusal):

@@ -13,6 +13,7 @@ from glasscc.source import Source
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
+    from glasscc.runtime.debugger import Debugger
     from glasscc_widgets.live import Bench
     from glasscc_widgets.picture import Picture
 
@@ -68,6 +69,14 @@ class Ending:
 
 
 @dataclass(frozen=True)
+class Stepping:
+    """A run that has been handed to the debugger, and what there is to say about that."""
+
+    debugger: Debugger
+    asides: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Reading:
     """Text that has been understood, and what can be done with it."""
 
@@ -80,6 +89,7 @@ class Reading:
     failure: GlassError | None = None
     worked_out: Any = None  # if the flags led to more than the subject, the pictures take this
     rerun: Callable[[str], Any] | None = None  # from an input, the subject of a run's pictures
+    step: Callable[[], Stepping] | None = None  # what `--step` does in place of `run`
 
     @property
     def drawn_from(self) -> Any:

@@ -7,7 +7,7 @@ keeping only the latest. So however fast one types, stale work does not pile up.
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from markupsafe import Markup
 
@@ -20,6 +20,13 @@ BODY = "body"  # the key of the editor; every other field's key is the flag that
 CHOICE = "--show"
 PICKS = "picks"  # the `data-pick` of each thing clicked since the last edit, with blanks between
 Texts = Mapping[str, str]  # what the fields hold, and the name of the chosen picture
+
+
+class Widgets(Protocol):
+    """A workbench or a debugger: what a cell shows that needs the kernel."""
+
+    def _repr_mimebundle_(self) -> dict[str, Any]: ...
+    def close(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -100,8 +107,7 @@ class Workbench:
         }
 
     def close(self) -> None:
-        for widget in dict.fromkeys([*_within(self.widget), *_within(self.presets)]):
-            widget.close()
+        close_all(self.widget, self.presets)
 
     def _laid_out(self) -> Any:
         import ipywidgets as w
@@ -109,7 +115,7 @@ class Workbench:
         def labelled(each: Field) -> list[Any]:
             heading = [w.HTML(_html(tag("b", each.label)))]
             if each.key == BODY:
-                heading.append(_styled(w.Output(outputs=_outputs(self._toolbar())), "symbols"))
+                heading.append(_styled(w.Output(outputs=outputs_of(self._toolbar())), "symbols"))
                 heading += [self.presets] * bool(self.bench.presets)
             return [_styled(w.Box(heading), "label"), self.fields[each.key]]
 
@@ -161,7 +167,7 @@ class Workbench:
             self.shown = [each for each in (view.summary, view.verdicts, view.picture) if each]
             self.summary.value = view.summary.html
             self.verdicts.value = view.verdicts.html if view.verdicts else ""
-            self.picture.outputs = _outputs(view.picture)
+            self.picture.outputs = outputs_of(view.picture)
             self.widget.remove_class("gc-bench-stale")
 
     def _complain(self, complaint: Picture) -> None:
@@ -187,7 +193,7 @@ def _html(*content: Content) -> Markup:
     return tag("div", content, class_=ROOT_CLASSES)
 
 
-def _outputs(shown: Picture) -> tuple[dict[str, object]]:
+def outputs_of(shown: Picture) -> tuple[dict[str, object]]:
     return ({"output_type": "display_data", "data": shown._repr_mimebundle_(), "metadata": {}},)
 
 
@@ -195,6 +201,11 @@ def _offered(cell: str) -> Markup:
     button = tag("button", "Copy as a cell", type="button", data_copy=True)
     advice = tag("small", "To keep your work, paste it over the cell.")
     return _html(tag("div", button, advice), tag("pre", cell))
+
+
+def close_all(*widgets: Any) -> None:
+    for part in dict.fromkeys(part for widget in widgets for part in _within(widget)):
+        part.close()
 
 
 def _within(widget: Any) -> Iterator[Any]:

@@ -32,6 +32,7 @@ EXAMPLE = """\
 int square(int n) { return n * n; }
 square(12)"""
 MOST_BUCKETS = 101
+FRAMES = "The stack, the globals and the heap, a statement at a time and through each call."
 CALLS = "The activation tree of the run: each call under its caller, with arguments and result."
 PROFILE = "The stack's depth over time, the instruction mix, and the cost of each line."
 
@@ -49,6 +50,13 @@ HASH = Flag(
     str.lower,
     "chained",
     ("chained", "open"),
+)
+BITS = Flag(
+    "--bits",
+    "",
+    "In `frames`, show each float's sign, exponent and fraction.",
+    lambda _: True,
+    False,
 )
 BUCKETS: Flag[int | None] = Flag(
     "--buckets",
@@ -118,6 +126,7 @@ def pictures() -> dict[str, Drawing]:
     summary = "Scopes as they open and close, what each name means, and a hash table of them."
     return {name: drawing(draw) for name, draw in PICTURES.items()} | {
         "symbols": Drawing(summary, _symbols),
+        "frames": Drawing(FRAMES, _frames, is_of_run=True),
         "calls": Drawing(CALLS, _calls, is_of_run=True),
         "profile": Drawing(PROFILE, _profile, is_of_run=True),
     }
@@ -127,6 +136,13 @@ def _symbols(program: Program, request: Request) -> Picture:
     from glasscc_widgets.symbols.pictures import symbols
 
     return symbols(program.translation, request[HASH], request[BUCKETS], request[AT])
+
+
+def _frames(rerun: Rerun, request: Request) -> Picture:
+    from glasscc.runtime.recording import record
+    from glasscc_widgets.runtime.stack_player import frames
+
+    return frames("Activation records", rerun.source, record(rerun, request[BITS]), request[AT])
 
 
 def _calls(rerun: Rerun, _: Request) -> Picture:
@@ -146,7 +162,7 @@ C = Language(
     "The C subset. A cell with no magic is C too.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT, HASH, BUCKETS),
+    flags=(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT, HASH, BUCKETS, BITS),
     pictures=pictures,
     suffixes=(".c", ".h"),
     targets=("ir", "mips"),

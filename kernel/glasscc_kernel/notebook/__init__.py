@@ -102,6 +102,17 @@ class Notebook:
         self.known, self._storage = known, storage
         return outcome
 
+    def remember(self, cell: Cell) -> list[str]:
+        """Keep a cell's definitions without running it, if none needs the run. Says what it did."""
+        if cell.initialised:
+            return [
+                f"Nothing here is remembered: only a run gives `{min(cell.initialised)}` its "
+                "value, and the debugger runs on a copy of memory."
+            ]
+        before, self._storage = self.known, self._prepare(cell)[0]
+        self.known = _after(before, cell)
+        return catalogue.asides(cell, before, self.known)
+
     def definitions(self) -> list[Definition]:
         return catalogue.definitions(self.known)
 
