@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from glasscc.grammars.grammar import Grammar
     from glasscc.machine.program import assemble
     from glasscc.models.heap.heap import Heap
+    from glasscc.models.pascal.program import Pascal
     from glasscc.models.types.declarations import Types
     from glasscc.pipeline import check, compile, parse_tree
 
@@ -30,6 +31,7 @@ __all__ = [
     "Grammar",
     "Heap",
     "Lexer",
+    "Pascal",
     "Regex",
     "RunError",
     "Types",
@@ -46,6 +48,7 @@ _HOMES = {
     "Grammar": "grammars.grammar",
     "Heap": "models.heap.heap",
     "Lexer": "automata.lexer",
+    "Pascal": "models.pascal.program",
     "Regex": "automata.regex",
     "Types": "models.types.declarations",
     "assemble": "machine.program",

@@ -1,0 +1,46 @@
+"""What `read` takes and `write` gives."""
+
+import re
+
+from glasscc import limits
+from glasscc.diagnostics import Diagnostic, RunError
+from glasscc.models.pascal.events import Wrote
+from glasscc.models.pascal.symbols import Value
+from glasscc.source import Source, Span
+from glasscc.tracing import Emit
+
+WORD = re.compile(r"\s*(\S*)")
+INTEGER = re.compile(r"[-+]?[0-9]{1,30}")
+
+
+class Console:
+    def __init__(self, stdin: str, emit: Emit) -> None:
+        self.input = Source.read(stdin).text
+        self.position = 0
+        self.written: list[str] = []
+        self.size = 0
+        self.emit = emit
+
+    def write(self, value: Value, width: int, span: Span) -> None:
+        text = str(value).upper() if isinstance(value, bool) else str(value)
+        self.size += max(len(text), width)
+        if self.size > limits.OUTPUT_SIZE:
+            message = f"output is limited to {limits.OUTPUT_SIZE // limits.MEGABYTE} MB"
+            raise RunError(Diagnostic(message, span))
+        self.written.append(text.rjust(max(width, 0)))
+        self.emit(Wrote(self.written[-1]))
+
+    def read_integer(self, span: Span) -> int:
+        found = WORD.match(self.input, self.position)
+        assert found, "the pattern matches even an empty text"
+        word, self.position = found[1], found.end()
+        if INTEGER.fullmatch(word):
+            return int(word)
+        problem = f"the input has `{word[:40]}`" if word else "there is no more input"
+        help = "" if word else "give the program its input with `--input`"
+        raise RunError(
+            Diagnostic(f"`{span.text}` needs an integer, but {problem}", span, help=help)
+        )
+
+    def skip_line(self) -> None:
+        self.position = self.input.find("\n", self.position) + 1 or len(self.input)
