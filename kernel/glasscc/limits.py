@@ -40,6 +40,7 @@ ATTRIBUTE_NODES = 200_000  # in its parse tree
 DEPENDENCIES = 500_000  # nodes and edges, in its dependency graph
 HEAP_CELLS = 128  # in the heap of a `%%heap` script
 HEAP_TOKENS = 10_000  # in that script
+HEAP_STEPS = 20_000  # taken by it and its manager
 HEAP_NAME = 64  # characters, in the name of one of its variables
 HEAP_DIGITS = 4  # of a number in the script, which must fit in the drawing of a cell
 PASCAL_STEPS = 1_000_000

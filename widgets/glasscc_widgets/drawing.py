@@ -14,6 +14,7 @@ from glasscc.grammars.ll import LLTable
 from glasscc.grammars.lr import LRTable
 from glasscc.grammars.trees import Tree
 from glasscc.machine.program import AssembledProgram
+from glasscc.models.heap.heap import Heap
 from glasscc.models.types.declarations import Types
 from glasscc.program import Program, Translation
 from glasscc_widgets import code_pictures, messages
@@ -93,6 +94,13 @@ def _types(types: Types) -> Picture:
     from glasscc_widgets.types.pictures import overview
 
     return overview(types)
+
+
+@draw.register
+def _heap(heap: Heap) -> Picture:
+    from glasscc_widgets.heap.pictures import heap_player
+
+    return heap_player(heap)
 
 
 @draw.register

@@ -5,6 +5,7 @@ from glasscc_kernel.languages import (
     automaton,
     c,
     grammar,
+    heap,
     lexer,
     mips,
     py,
@@ -23,6 +24,7 @@ LANGUAGES = {
         grammar.GRAMMAR,
         attributes.ATTRIBUTES,
         types.TYPES,
+        heap.HEAP,
         py.PYTHON,
     )
 }

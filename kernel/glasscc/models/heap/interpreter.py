@@ -29,6 +29,8 @@ class Interpreter:
         known: set[int] = set()
         for statement in statements:
             self.memory.statement = statement.span
+            if self.memory.steps > limits.HEAP_STEPS:
+                self.fail(f"a script is limited to {limits.HEAP_STEPS:,} steps", statement.span)
             self.execute(statement)
             if lost := [n for n in self.memory.snapshot().garbage if n not in known]:
                 known.update(lost)

@@ -1,7 +1,6 @@
 """The cells and the roots, and what every manager does with them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 
 from glasscc.models.heap.cells import Cell, Field, Header, Place, Snapshot, Unused, Value
 from glasscc.models.heap.events import Collected, Event, Idle, Moment, NoRoom, Stored
@@ -15,7 +14,7 @@ class Memory(ABC):
         self.roots: dict[str, Value] = {}
         self.cursors: dict[str, int] = {}
         self.space = range(size)
-        self.made = 0
+        self.made = self.steps = 0
         self.statement: Span | None = None
         self._emit = emit
 
@@ -54,9 +53,9 @@ class Memory(ABC):
         header = self.header(address)
         return [Field(header.number, i, address + 1 + i) for i in range(header.size - 1)]
 
-    def objects(self) -> Iterator[tuple[int, Header]]:
+    def objects(self) -> list[tuple[int, Header]]:
         """In order of address, as they stand now."""
-        return iter([(at, cell) for at, cell in enumerate(self.cells) if isinstance(cell, Header)])
+        return [(at, cell) for at, cell in enumerate(self.cells) if isinstance(cell, Header)]
 
     def make(self, address: int, size: int) -> None:
         self.made += 1
@@ -69,6 +68,7 @@ class Memory(ABC):
         return Snapshot(tuple(self.cells), dict(self.roots), dict(self.cursors), self.space)
 
     def report(self, event: Event) -> None:
+        self.steps += 1
         if self._emit is not ignore:
             self._emit(Moment(event, self.statement, self.snapshot()))
 

@@ -144,15 +144,17 @@ class _Reader:
             return -self.number("a number")
         if self.word[:1].isdecimal():
             return self.number("a number")
-        if self.word == "malloc" or re.fullmatch(r"new\d+", self.word):
-            if self.tokens[self.at].text not in self.variables:
-                self.refuse("an object is made by `new` and a number", "write `new 2`")
+        is_like_new = re.fullmatch(r"malloc|new\d+", self.word)
+        if is_like_new and self.tokens[self.at].text not in self.variables:
+            self.refuse("an object is made by `new` and a number", "write `new 2`")
         return self.path("`new`, `null`, a number or a variable")
 
     def path(self, wanted: str, must_exist: bool = True) -> Path:
         if not self.word.isidentifier() or self.word in KEYWORDS:
             self.expected(wanted, FORMS)
         variable = self.tokens[self.at]
+        if len(variable.text) > limits.HEAP_NAME:
+            self.refuse(f"a name here is limited to {limits.HEAP_NAME} characters")
         if must_exist and variable.text not in self.variables:
             guess = nearest(variable.text, [*self.variables, "new", "null"])
             advice = f"did you mean `{guess}`?" if guess else ""

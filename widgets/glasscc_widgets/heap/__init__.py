@@ -1,0 +1,1 @@
+"""The picture of a heap script: its cells, its object graph, and a sentence for each step."""
