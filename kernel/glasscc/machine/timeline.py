@@ -20,6 +20,7 @@ from glasscc.source import Source
 
 SPACING = 50_000  # instructions between checkpoints, while the state is small
 MOST_CHECKPOINTS = 100
+CLOSE_BEHIND = 2_000  # most steps back are shorter than this
 
 
 class NeedsInput(Exception):
@@ -136,6 +137,14 @@ class Timeline:
             before = start
         self.seek(earliest)
         return False
+
+    def save_close_behind(self) -> None:
+        """One step back is usually followed by more. This spares each of them a long replay."""
+        if self.stride_back() > 2 * CLOSE_BEHIND:
+            now = self.time
+            self.seek(now - CLOSE_BEHIND)
+            self._save()
+            self.seek(now)
 
     def stride_back(self) -> int:
         """How far back the checkpoint before now is: looking that far takes a single replay."""

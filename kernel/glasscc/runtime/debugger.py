@@ -119,17 +119,22 @@ class Debugger:
         The answer is left in `change`. If there is no such instruction, it stays where it is.
         """
         name, read = self._reader(place)
-        now, after, earlier = self.time, read(), self._earlier
+        now, after = self.time + self.is_waiting, read()  # seeking past a wait stops at it
+        last_move = self._earlier, self._interrupted
         yield from self._search(lambda: read() != after, backwards=True, breaks=False)
         if (before := read()) == after:
             yield from self._seek(now)
-            self._earlier = earlier
+            self._earlier, self._interrupted = last_move
             self.change = Change(f"{name} has not changed since the start.")
             return
         where = f" ({place_of(self.span)})" if self.span else ""
+        if self.row and self.row.routine:
+            where = f" in the library{where}"
         old, new = (views.spelt(value, place) for value in (before, after))
         doer = self.machine.image.text(self.machine.pc)
-        sentence = f"{name} last changed from {old} to {new} by `{doer}`{where}, which runs next."
+        sentence = (
+            f"{name} was last changed, from {old} to {new}, by `{doer}`{where}. That runs next."
+        )
         self.change = Change(sentence, self.time, self.row, before, after)
 
     # Breakpoints
@@ -321,6 +326,7 @@ class Debugger:
         timeline, had_failed, self._has_failed = self.timeline, self._has_failed, False
         if had_failed and is_wanted():
             return
+        timeline.save_close_behind()
         while timeline.time and not timeline.back_to(is_wanted, timeline.stride_back()):
             if timeline.time:
                 yield

@@ -1,5 +1,6 @@
 """What the debugger knows of the code before it runs: its listing, and where statements begin."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
@@ -13,6 +14,11 @@ from glasscc.source import Source, Span
 
 PRIMITIVES = "system calls"  # the fold that holds the library's hand-written routines
 _JUMP_WORDS = ("break", "continue", "goto", "return")
+_NOT_CODE = re.compile(
+    r"""(?:"(?:\\.|[^"\\\n])*")|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/""", re.DOTALL
+)
+_BRACES = re.compile(_NOT_CODE.pattern + "|[{}]", re.DOTALL)
+_BOUNDARY = re.compile(r"[;{]|\belse\b|^[\s)]*\)\s*(?:\w|$)")  # the last: after `if (…)`
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Code:
     def __init__(self, image: Image, written: Source | None = None) -> None:
         """`written` is the text of hand-written MIPS. Without it, the image is of compiled C."""
         self.image, self.is_compiled = image, written is None
+        self._quiet: set[int] = set()  # the jumps that close a loop or a branch: no statements
         # For each instruction, the student's text that it comes from; None in the library.
         self.spans = self._compiled_spans() if self.is_compiled else self._written_spans()
         self.rows = self._rows(written)
@@ -45,7 +52,8 @@ class Code:
         links = JUMPS_AND_LINKS + BRANCHES_AND_LINKS
         own = [index for index, span in enumerate(self.spans) if span]
         self.calls = frozenset(i for i in own if image.statements[i].instruction.mnemonic in links)
-        self.resumptions = frozenset(i + 1 for i in self.calls if self._calls_own_code(i))
+        returns = frozenset(i + 1 for i in self.calls if self._calls_own_code(i))
+        self.resumptions = returns - self._quiet  # where a caller's statement is taken up again
 
     def span_at(self, index: int) -> Span | None:
         return self.spans[index] if index < len(self.spans) else None
@@ -63,18 +71,17 @@ class Code:
         return [statement.span for statement in self.image.statements]
 
     def _compiled_spans(self) -> list[Span | None]:
-        """Every `return` shares the epilogue, so that belongs to the function as a whole."""
+        """Every `return` shares the epilogue, so that belongs to the closing brace."""
         spans: list[Span | None] = []
-        self._quiet: set[int] = set()  # instructions that begin no statement
-        leaving = None
+        epilogues: dict[ir.Function, Span] = {}
         for index in range(len(self.image.statements)):
             function, line = translation_at(self.image, index)
             if function is None or function.span.source.is_library:
                 spans.append(None)
                 continue
             if line.text.split()[:3] == ["addiu", "$sp,", "$fp,"] and _ends(function, line.origin):
-                leaving = function
-            span = line.span if line.span and leaving is not function else function.span
+                epilogues[function] = _closing_brace(function)
+            span = epilogues.get(function) or line.span or function.span
             spans.append(function.span if span.source.is_library else span)
             if isinstance(line.origin, ir.Jump) and not span.text.startswith(_JUMP_WORDS):
                 self._quiet.add(index)
@@ -104,7 +111,7 @@ class Code:
     def _starts(self, are_together: Callable[[Span, Span], bool]) -> frozenset[int]:
         """Where control comes in from another statement, or comes round again."""
         if not self.is_compiled:
-            return frozenset(row.indexes[0] for row in self.rows if row.indexes)
+            return frozenset(i for i, s in enumerate(self.spans) if not i or s != self.spans[i - 1])
         starts = set()
         for index, span in enumerate(self.spans):
             before = self.spans[index - 1] if index else None
@@ -130,6 +137,17 @@ def _ends(function: ir.Function, instruction: ir.Instruction | None) -> bool:
     return not function.body or instruction is function.body[-1]
 
 
+def _closing_brace(function: ir.Function) -> Span:
+    """Or its name, if it is made of a cell's bare statements or its braces come from a macro."""
+    name, depth = function.span, 0
+    if name.text == function.name:
+        for token in _BRACES.finditer(name.source.text, name.end):
+            depth += {"{": 1, "}": -1}.get(token[0], 0)
+            if token[0] == "}" and depth == 0:
+                return Span(name.source, *token.span())
+    return name
+
+
 def _same_line(one: Span, other: Span) -> bool:
     return one.source is other.source and one.line == other.line
 
@@ -137,5 +155,6 @@ def _same_line(one: Span, other: Span) -> bool:
 def _same_statement(one: Span, other: Span) -> bool:
     """As in other debuggers, a statement that is spread over lines is taken a line at a time."""
     first, second = sorted((one, other), key=lambda span: span.start)
-    between = one.source.text[first.end : second.start]
-    return _same_line(one, other) and ";" not in between and "{" not in between
+    if not _same_line(one, other) or (second.text == "}" and first != second):
+        return False
+    return not _BOUNDARY.search(_NOT_CODE.sub(" ", one.source.text[first.end : second.start]))

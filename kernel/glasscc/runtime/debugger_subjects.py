@@ -12,6 +12,7 @@ from glasscc.machine.calls import Calls
 from glasscc.machine.emulator import Machine
 from glasscc.machine.memory import DATA_BASE
 from glasscc.machine.timeline import Keeper
+from glasscc.runtime import inspection
 from glasscc.runtime.debugger_frames import Frames
 from glasscc.runtime.moments import Record
 from glasscc.runtime.watcher import Watcher
@@ -58,8 +59,6 @@ class Compiled:
         return self.watcher.explained(error)
 
     def records(self, bits: bool) -> Sequence[Record]:
-        from glasscc.runtime import inspection
-
         return inspection.records(self.watcher, bits)
 
     def data(self) -> Area:

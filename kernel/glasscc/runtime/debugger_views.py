@@ -108,9 +108,10 @@ def words(memory: Memory, addresses: range, labels: Mapping[str, int]) -> list[W
     return [Word(at, peek(memory, at), tuple(named.get(at, ()))) for at in addresses]
 
 
-def encoding(image: Image, index: int, siblings: range) -> Encoding:
-    """`siblings` are the instructions that came from the same line."""
+def encoding(image: Image, index: int, row: range) -> Encoding:
+    """`row` holds the instructions that came from the same line."""
     statement, word = image.statements[index], image.word(index)
+    siblings = [other for other in row if image.statements[other].span == statement.span]
     written = " ".join(statement.span.text.split())
     is_real = len(siblings) == 1 and _is_as_written(written, image.text(index))
     format_ = _format_of(word >> 26, statement.instruction.form)
@@ -158,8 +159,7 @@ def _fields(image: Image, index: int, format_: str) -> Iterator[BitField]:
         elif name == "funct":
             meaning = "unused" if mnemonic[:3] in ("mfc", "mtc") else mnemonic
         else:
-            is_choice = (name, mnemonic[:3]) in (("rs", "mfc"), ("ft", "bc1"))
-            meaning = mnemonic if is_choice else "unused"
+            meaning = mnemonic if (name, mnemonic) == ("rs", "mfc0") else "unused"
         yield BitField(name, f"{value:0{width}b}", meaning)
 
 
@@ -178,6 +178,8 @@ def _operand_meanings(image: Image, index: int) -> Iterator[tuple[int, str]]:
             text = f"$f{value}"
         else:
             text = f"flag {value}" if name.lower() == "cc" else str(value)
+            if name == "cc":  # it shares its field with the bits that say how it is tested
+                text += f", {statement.instruction.mnemonic}"
         for shift in FIELDS[name].shifts:
             yield shift, text
 
