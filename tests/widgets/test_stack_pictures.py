@@ -171,6 +171,25 @@ def test_a_heap_block_stays_put_when_an_earlier_one_is_freed():
     assert where(reused, "2") == where(both, "0")
 
 
+@pytest.mark.parametrize("targets", [["", "node0", "node1"], ["node1", "node2", ""]])
+def test_a_list_reads_downwards_whichever_end_it_grows_at(targets):
+    figure = figure_of(moment(*(node(n, target) for n, target in enumerate(targets))))
+    assert [tip.y > line.points[0].y for line, tip in arrows(figure)] == [True, True]
+
+
+def test_rows_stay_put_when_a_long_note_comes_and_goes():
+    plain = Slot("p", "p", "0x10040000", "local")
+    noted = replace(plain, note="dangling: freed at line 7 of this cell")
+    last = Slot("z", "z", "0", "local")
+    before, after = figures(moment(frame(0, plain, last)), moment(frame(0, noted, last)))
+    assert where(before, "z") == where(after, "z")
+
+
+def test_the_note_on_an_array_is_shown():
+    figure = figure_of(moment(frame(0, replace(array("a", 3), note="of `variable` length"))))
+    assert where(figure, "a: of variable length").y > where(figure, "a[0]").y
+
+
 def test_each_step_lights_what_changed_and_shows_nothing_of_other_steps():
     first, assigned, called, returned = figures(
         moment(frame(0, n="?")),

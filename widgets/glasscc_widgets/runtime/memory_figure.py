@@ -28,15 +28,16 @@ from glasscc_widgets.runtime.memory_layout import (
     Arrow,
     End,
     Gutter,
+    Line,
     Placed,
     Plan,
-    has_subtitle,
     is_on_stack,
 )
-from glasscc_widgets.runtime.memory_rows import LONGEST_NOTE, Row, hexadecimal, offset_of, plain
+from glasscc_widgets.runtime.memory_rows import Row, hexadecimal, offset_of, plain
 
 LARGE, SMALL = 12, 10  # type sizes
-PADDING, MARKS = 6, 40
+PADDING, MARKS, NARROWEST_VALUE = 6, 40, 56
+PREFIX = len("0x7fff")
 FIRST_LANE, LANE, WIDEST_GUTTER, CORNER, HEAD = 16, 9, 130, 7, 7
 
 ROLE_COLOURS: dict[str, Colour] = {
@@ -73,6 +74,7 @@ class Column:
 @dataclass(frozen=True)
 class Page:
     addresses: float  # the right edge of the stack's addresses; its offsets follow
+    elided: int  # how many characters that all of them start with are left to the heading
     marks: float
     stack: Column
     data: Column
@@ -89,9 +91,12 @@ def page_for(plans: Sequence[Plan]) -> Page:
     everything = list(dict.fromkeys(placed for plan in plans for placed in plan.records))
     frames = [placed for placed in everything if is_on_stack(placed.record)]
     blocks = [placed for placed in everything if not is_on_stack(placed.record)]
-    slots = [(row.slot, placed.record) for placed in frames for row, _ in placed.rows]
+    slots = [(line.row.slot, placed.record) for placed in frames for line in placed.lines]
     marks = MARGIN + MARKS * any(placed.record.marks for placed in frames)
-    addresses = marks + _widest((hexadecimal(slot.address) for slot, _ in slots), SMALL)
+    spelt = {hexadecimal(slot.address) for slot, _ in slots} - {""}
+    prefixes = {address[:PREFIX] for address in spelt}
+    elided = PREFIX if blocks and len(prefixes) == 1 else 0
+    addresses = marks + _widest((_elided(address, elided) for address in spelt), SMALL)
     offsets = _widest((offset_of(*pair) for pair in slots), SMALL)
     stack = _column(addresses + (offsets + 2 * PADDING if offsets else PADDING), frames)
 
@@ -104,17 +109,21 @@ def page_for(plans: Sequence[Plan]) -> Page:
     data = _column(stack.right + room["middle"] + FIRST_LANE + 4, blocks)
     width = data.right + room["right"] if blocks else stack.right + room["middle"]
 
-    has_addresses = addresses > marks
     kinds = {placed.record.kind for placed in blocks}
     headings = [
-        (stack.left, "stack, growing down" if has_addresses else "stack, newest last", frames),
+        (MARGIN, f"at {min(prefixes, default='')}…", frames if elided else []),
+        (stack.left, "stack, growing down" if spelt else "stack, newest last", frames),
         (data.left, " and ".join(sorted(kinds)), blocks),
     ]
     titles = tuple(
         Part((_left(x, TOP / 2, text, "quiet", SMALL),)) for x, text, shown in headings if shown
     )
     height = max((placed.bottom for placed in everything), default=TOP) + 2 * MARGIN
-    return Page(addresses, marks, stack, data, lane_width, width + MARGIN, height, titles)
+    return Page(addresses, elided, marks, stack, data, lane_width, width + MARGIN, height, titles)
+
+
+def _elided(address: str, count: int) -> str:
+    return f"…{address[count:]}" if address and count else address
 
 
 def _widest(texts: Iterable[str], size: int) -> float:
@@ -122,16 +131,18 @@ def _widest(texts: Iterable[str], size: int) -> float:
 
 
 def _column(left: float, records: Sequence[Placed]) -> Column:
-    rows = [row for placed in records for row, _ in placed.rows]
-    names = max(map(_pair_width, {(row.name, row.role) for row in rows}), default=0)
-    values = max(map(_pair_width, {(row.value, row.aside) for row in rows}), default=0)
-    lines = [line for row in rows for line in row.footnote]
-    lines += (_subtitle(placed.record) for placed in records)
+    lines = [line for placed in records for line in placed.lines]
+    names = max(map(_pair_width, {(line.row.name, line.row.role) for line in lines}), default=0)
+    values = max(
+        max(map(_pair_width, {(line.row.value, line.aside) for line in lines}), default=0),
+        _widest((text for line in lines for text in line.footnote), SMALL) + 2 * PADDING,
+        NARROWEST_VALUE,
+    )
     whole = max(
         max((_pair_width(_title(placed.record)) for placed in records), default=0),
-        _widest(lines, SMALL) + 2 * PADDING,
+        _widest((placed.subtitle for placed in records), SMALL) + 2 * PADDING,
     )
-    return Column(left, left + names, left + max(names + max(values + 4, 56), whole))
+    return Column(left, left + names, left + max(names + values, whole))
 
 
 def _pair_width(pair: tuple[str, str]) -> float:
@@ -148,30 +159,25 @@ def _title(record: Record) -> tuple[str, str]:
     return shortened(record.title, 40 if record.kind == "folded" else 30), aside
 
 
-def _subtitle(record: Record) -> str:
-    return shortened(plain(record.note), LONGEST_NOTE) if has_subtitle(record) else ""
-
-
 def record_parts(placed: Placed, page: Page) -> Iterator[Drawn]:
     record, top = placed.record, placed.top
     column = page.column_of(record)
     left, right = column.left, column.right
     title, aside = _title(record)
     is_fold, y = record.kind == "folded", top + TITLE / 2
-    under = top + TITLE + FOOTNOTE * has_subtitle(record)
     heading = (
-        _box(left, top, right, under, "line" if is_fold else "quiet", is_dashed=is_fold),
+        _box(left, top, right, placed.body, "line" if is_fold else "quiet", is_dashed=is_fold),
         Text(Point(left + PADDING, y), title, "text", LARGE, True, is_bold=not is_fold),
         _right(right - PADDING, y, aside, "quiet", SMALL),
-        _left(left + PADDING, y + FOOTNOTE, _subtitle(record), "quiet", SMALL),
+        *_beneath(left + PADDING, y, [placed.subtitle], "quiet"),
     )
     note = plain(record.note)
-    is_cut = title != record.title or note not in ("", aside, _subtitle(record))
+    is_cut = title != record.title or note not in ("", aside, placed.subtitle)
     yield Drawn(_part(heading, f"{record.title} {note}" * is_cut), (record.key,))
-    for row, y in placed.rows:
-        yield Drawn(_label(row, y, record, page))
-        yield Drawn(_cell(row, y, column), (*row.keys, *row.owners))
-    if placed.rows:
+    for line in placed.lines:
+        yield Drawn(_label(line.row, line.y, record, page))
+        yield Drawn(_cell(line, column), (*line.row.keys, *line.row.owners))
+    if placed.lines:
         yield Drawn(Part((_box(left, top, right, placed.bottom, "quiet", is_filled=False),)))
     yield from map(Drawn, _marks(placed, page) if is_on_stack(record) else ())
 
@@ -189,37 +195,41 @@ def _label(row: Row, y: float, record: Record, page: Page) -> Part:
         start, end = Point(column.left, y - ROW / 2), Point(column.divide, y - ROW / 2)
         shapes.append(Curve((start, start, end, end), thickness=0.5))
     if is_on_stack(record):
-        shapes.append(_right(page.addresses, y, hexadecimal(slot.address), "quiet", SMALL))
+        address = _elided(hexadecimal(slot.address), page.elided)
+        shapes.append(_right(page.addresses, y, address, "quiet", SMALL))
         shapes.append(_right(column.left - PADDING, y, offset_of(slot, record), "quiet", SMALL))
     where = "" if is_on_stack(record) or slot.address is None else f"at {hexadecimal(slot.address)}"
     return _part(shapes, " ".join(filter(None, [slot.name * bool(slot.type), slot.type, where])))
 
 
-def _cell(row: Row, y: float, column: Column) -> Part:
-    slot, left, right = row.slot, column.divide, column.right
+def _cell(line: Line, column: Column) -> Part:
+    row, y, left, right = line.row, line.y, column.divide, column.right
+    slot = row.slot
     colour: Colour = "red" if slot.is_dangling else ROLE_COLOURS[slot.role]
     is_known = slot.value != UNASSIGNED
-    ink: Colour = "red" if slot.is_dangling else "text" if is_known else "quiet"
-    shapes: list[Shape] = [
-        _box(left, y - ROW / 2, right, y + ROW / 2, colour, is_filled=is_known, thickness=0.5),
-        _left(left + PADDING, y, row.value, ink, LARGE),
-        _right(right - PADDING, y, row.aside, "red" if slot.is_dangling else "quiet", SMALL),
-    ]
-    for number, line in enumerate(row.footnote, 1):
-        shapes.append(_right(right - PADDING, y + 2 + number * FOOTNOTE, line, "quiet", SMALL))
+    quiet: Colour = "red" if slot.is_dangling else "quiet"
+    shapes = (
+        _box(left, y - ROW / 2, right, line.bottom, colour, is_filled=is_known, thickness=0.5),
+        _left(left + PADDING, y, row.value, "text" if is_known else "quiet", LARGE),
+        _right(right - PADDING, y, line.aside, quiet, SMALL),
+        *_beneath(left + PADDING, y, line.footnote, quiet),
+    )
     return _part(shapes, slot.value * (slot.value != row.value))
+
+
+def _beneath(x: float, y: float, lines: Sequence[str], colour: Colour) -> Iterator[Text]:
+    return (_left(x, y + n * FOOTNOTE, text, colour, SMALL) for n, text in enumerate(lines, 1))
 
 
 def _marks(placed: Placed, page: Page) -> Iterator[Part]:
     """A register points at the row with its address, or else at the line where that would be."""
-    addressed = [(row.slot.address, y) for row, y in placed.rows if row.slot.address is not None]
     registers: dict[float, list[str]] = {}
     for mark in placed.record.marks:
-        above = [(address, y) for address, y in addressed if address >= mark.address]
-        address, y = above[-1] if above else (None, placed.top + TITLE - ROW / 2)
-        registers.setdefault(y if address == mark.address else y + ROW / 2, []).append(
-            mark.register
-        )
+        y = placed.body
+        for line in placed.lines:
+            if (address := line.row.slot.address) is not None and address >= mark.address:
+                y = line.y if address == mark.address else line.bottom
+        registers.setdefault(y, []).append(mark.register)
     for y, names in registers.items():
         tip = Point(page.marks - 4, y)
         spread = [y + (number - (len(names) - 1) / 2) * LARGE for number in range(len(names))]

@@ -3,15 +3,13 @@
 import re
 import textwrap
 from dataclasses import dataclass, replace
-from functools import partial
 
 from glasscc.runtime.moments import UNASSIGNED, Moment, Record, Slot
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.tables import text_table
 
 MOST_ROWS, FIRST_ROWS, LAST_ROWS = 32, 12, 4  # of one variable; the rest fold into one row
-LONGEST_NAME, LONGEST_VALUE, LONGEST_NOTE = 24, 24, 40  # characters
-BESIDE_VALUE = 30  # small characters, in a value and its note together
+LONGEST_NAME, LONGEST_VALUE = 24, 24  # characters
 
 
 @dataclass(frozen=True)
@@ -42,17 +40,15 @@ class Row:
     def note(self) -> str:
         return plain(self.slot.note) or ("dangling" if self.slot.is_dangling else "")
 
-    @property
-    def aside(self) -> str:
-        """The note, if it fits beside the value."""
-        return self.note if 1.2 * len(self.value) + len(self.note) <= BESIDE_VALUE else ""
+    def aside(self, room: int) -> str:
+        """The note, if it fits beside the value in a cell with `room` for small characters."""
+        return self.note if 1.2 * len(self.value) + len(self.note) < room else ""
 
-    @property
-    def footnote(self) -> list[str]:
-        """The lines beneath the row: a longer note, and any on the array that ends here."""
-        notes = filter(None, [self.note * (not self.aside), *self.captions])
-        wrap = partial(textwrap.wrap, width=LONGEST_NOTE, max_lines=3, placeholder="…")
-        return [line for note in notes for line in wrap(note)]
+    def footnote(self, room: int) -> list[str]:
+        """The lines under the value: a longer note, and any on the array that ends here."""
+        notes = [self.note * (not self.aside(room)), *self.captions]
+        wrapped = (textwrap.wrap(note, room, max_lines=4, placeholder="…") for note in notes)
+        return [line for lines in wrapped for line in lines]
 
 
 def plain(words: str) -> str:
