@@ -1,5 +1,6 @@
 """Stepping back after a million instructions, and what the memory checks cost."""
 
+from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter, process_time
 
@@ -35,7 +36,7 @@ def measure() -> bool:
 
     print(f"stepping back after a million instructions (slowest of {len(MOMENTS)} moments)")
     program = glasscc.assemble(COLLATZ.read_text(encoding="utf-8"))
-    starts = {
+    starts: dict[str, Callable[[], Debugger]] = {
         SORT.name: lambda: Debugger.of_c(Rerun(source, launch)),
         COLLATZ.name: lambda: Debugger.of_mips(program),
     }
