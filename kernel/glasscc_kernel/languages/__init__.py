@@ -8,6 +8,7 @@ from glasscc_kernel.languages import (
     heap,
     lexer,
     mips,
+    pascal,
     py,
     regex,
     types,
@@ -24,6 +25,7 @@ LANGUAGES = {
         grammar.GRAMMAR,
         attributes.ATTRIBUTES,
         types.TYPES,
+        pascal.PASCAL,
         heap.HEAP,
         py.PYTHON,
     )
