@@ -71,8 +71,8 @@ class Checker:
             case s.Case(selector, arms):
                 type = self.ordinal(selector, self.expression(selector), "`case` chooses by")
                 for label in (label for arm in arms for label in arm.labels):
-                    for value in self.labels.get(label, ()):
-                        self.compare(label, type_of(value), type, f"`{selector.span.text}` is")
+                    for end in self.labels.get(label, ()):
+                        self.compare(label, type_of(end), type, f"`{selector.span.text}` is")
 
     def meaning(self, name: s.Name) -> Symbol | None:
         if name.key in self.visible:
@@ -144,8 +144,9 @@ class Checker:
         op, left, right = expr.op, expr.left, expr.right
         if op in RELATIONS:
             type = self.ordinal(left, self.expression(left), f"`{op}` compares")
-            self.require(right, type, f"`{left.span.text}` can be compared only with")
-            return BOOLEAN
+            other = self.expression(right)
+            self.compare(right, other, type, f"`{left.span.text}` can be compared only with")
+            return BOOLEAN if type and other else None
         type, help = INTEGER, ""
         if op in ("and", "or"):
             type, help = BOOLEAN, f"put each comparison in parentheses: `(a < b) {op} (c < d)`"

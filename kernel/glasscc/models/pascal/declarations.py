@@ -90,9 +90,8 @@ class Declarer:
                     self.declare(name, constant, routine, scope)
                 case s.TypeDefinition(name, type_expr):
                     type = self.type(type_expr, scope)
-                    self.declare(
-                        name, type and TypeName(name.span.text, type, name.span), routine, scope
-                    )
+                    named = TypeName(name.span.text, type, name.span) if type else None
+                    self.declare(name, named, routine, scope)
                 case s.Variables():
                     self.variables(declaration, routine, scope, scope)
                 case s.Block():
@@ -133,7 +132,9 @@ class Declarer:
     def variables(self, group: s.Variables, owner: Routine, scope: Scope, types: Scope) -> bool:
         type = self.type(group.type, types)
         for name in group.names:
-            variable = type and Variable(name.span.text, type, group.role, owner, name.span)
+            variable = (
+                Variable(name.span.text, type, group.role, owner, name.span) if type else None
+            )
             self.declare(name, variable, owner, scope)
             if variable and group.role != "local":
                 owner.parameters.append(variable)

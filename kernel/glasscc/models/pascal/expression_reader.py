@@ -110,17 +110,17 @@ class ExpressionReader:
                 return Const(int(digits), start)
             case "string":
                 return Const(self.advance().span.text[1:-1].replace("''", "'"), start)
-            case "+" | "-" | "not" | "(":
-                self.descend()
-                self.advance()
-                operand = self.expression() if kind == "(" else self.factor()
-                if kind == "(":
-                    self.expect(")")
-                self.depth -= 1
-                return Unary(kind, operand, start.to(self.last))
             case "[":
                 refuse("sets are not supported", start)
-        self.unexpected("an expression")
+        if kind not in ("+", "-", "not", "("):
+            self.unexpected("an expression")
+        self.descend()
+        self.advance()
+        operand = self.expression() if kind == "(" else self.factor()
+        if kind == "(":
+            self.expect(")")
+        self.depth -= 1
+        return Unary(kind, operand, start.to(self.last))
 
     def designator(self) -> Expr:
         """A name, a call, or an element of an array."""

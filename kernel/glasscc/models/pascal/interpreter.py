@@ -54,7 +54,7 @@ class Interpreter(Evaluator):
         self.console = console
         self.fixed: dict[Routine, Activation] = {}  # the records of a static environment
         self.waiting: dict[Activation, Span] = {}  # the calls in progress, by their records
-        self.depth = 0
+        self.stack: list[Activation] = []
         self.records_made = 0
         self.cells = 0
         self.place = checked.routines[0].span  # the latest statement
@@ -151,7 +151,9 @@ class Interpreter(Evaluator):
         routine, cells = closure.routine, self.cells
         record = self.fixed.get(routine) or self.new_record(routine, span)
         self.pass_arguments(record, arguments, at)
-        record.control_link, record.access_link = at, closure.environment
+        # Within a thunk, `at` is not the top record. Dynamic scope must search from the former.
+        record.control_link = at if isinstance(self.scope, DynamicScope) else self.stack[-1]
+        record.access_link = closure.environment
         result = self.activate(record, span)
         self.cells = cells
         return result
@@ -232,7 +234,7 @@ class Interpreter(Evaluator):
     def activate(self, record: Activation, call: Span) -> Value:
         routine = record.routine
         assert routine.body
-        if self.depth >= limits.PASCAL_DEPTH:
+        if len(self.stack) >= limits.PASCAL_DEPTH:
             message = (
                 f"runaway recursion: `{routine.name}` is called with "
                 f"{limits.PASCAL_DEPTH:,} calls unfinished, which is the limit"
@@ -241,7 +243,7 @@ class Interpreter(Evaluator):
         record.return_address = call if routine.owner else None
         overwritten = self.waiting.get(record)
         self.waiting[record] = call
-        self.depth += 1
+        self.stack.append(record)
         if isinstance(self.scope, DynamicScope):
             self.scope.enter(record)
         self.emit(events.Called(record, call, overwritten))
@@ -249,7 +251,7 @@ class Interpreter(Evaluator):
         result = self.finish(record, call, routine.body.end)
         if isinstance(self.scope, DynamicScope):
             self.scope.leave(record)
-        self.depth -= 1
+        self.stack.pop()
         if overwritten:
             self.waiting[record] = overwritten
         else:
@@ -284,7 +286,7 @@ class Interpreter(Evaluator):
             end,
             Note(call, "it should go back here"),
             Note(actual, "but its one record says to go back here"),
-            help="the way back to the main program is lost, so the run could never end "
+            help="the way back to the main program is lost, so the run could never finish "
             "and was stopped. Recursion needs a record for each call",
         )
 

@@ -89,7 +89,7 @@ def _fault_in(interpreter: Interpreter, is_static: bool) -> Diagnostic | None:
     except RunError as error:
         return error.diagnostics[0]
     except RecursionError:
-        message = f"runaway recursion: the stack is full after {interpreter.depth:,} calls"
+        message = f"runaway recursion: the stack is full after {len(interpreter.stack):,} calls"
         return Diagnostic(message, interpreter.place)
     finally:
         sys.setrecursionlimit(before)

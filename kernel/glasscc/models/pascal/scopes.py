@@ -78,7 +78,7 @@ class DynamicScope:
         return found, self.chains[at].depth - self.chains[found].depth
 
     def check(self, statement: Statement, at: Activation) -> int:
-        """Check a statement that is about to run. Give the work done, to count against the limit."""
+        """Check a statement that is about to run. The result is the work that this took."""
         chain = self.chains[at]
         if statement in chain.view.checked:
             return 0
