@@ -138,7 +138,8 @@ class Strip:
         start = Point(self._middle(source) + 8 * (source == target), BOTTOM)
         # Arcs from the left and from the right land apart, and clear of one that leaves.
         tip = Point(self._middle(target) + (10 if source > target else -10), BOTTOM + 1)
-        depth = min(14 + 1.15 * abs(start.x - tip.x) ** 0.7, DEEPEST_ARC)
+        depth = min(12 + 1.1 * abs(start.x - tip.x) ** 0.7, DEEPEST_ARC - 16)
+        depth += 16 * (source > target)  # so that an arc back does not lie on the arc out
         bends = Point(start.x, BOTTOM + depth), Point(tip.x, BOTTOM + depth + 4)
         curve = Curve((start, *bends, Point(tip.x, tip.y + 7)), ink, is_dashed)
         return curve, _head(tip, 7, ink)
