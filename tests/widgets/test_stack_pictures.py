@@ -210,6 +210,22 @@ def test_the_links_that_a_step_follows_are_marked():
     assert arrows(hopping)[0][0].thickness > arrows(plain)[0][0].thickness
 
 
+def test_without_addresses_control_links_and_access_links_take_opposite_sides():
+    links = [Slot(role, "", "p", role, target="p") for role in ("control link", "access link")]
+    figure = figure_of(moment(Record("p", "frame", "outer"), Record("q", "frame", "q", (*links,))))
+    tips = {line.is_dashed: tip for line, tip in arrows(figure)}
+    assert 0 < tips[True].x < where(figure, "outer").x < tips[False].x
+
+
+def test_a_register_is_lit_when_it_moves():
+    def at(address):
+        return moment(replace(frame(0), marks=(Mark("$sp", address),)))
+
+    steps = figures(at(0x7FFF_F000), at(0x7FFF_F000), at(0x7FFF_EFFC))
+    colours = [t.colour for figure in steps for t in shapes(figure, Text) if t.text == "$sp"]
+    assert colours == ["text", "text", "orange"]
+
+
 def test_a_dangling_pointer_says_so_in_words():
     pointer = Slot("p", "p", "0x10040000", "local", target="gone", is_dangling=True)
     figure = figure_of(moment(frame(0, pointer)))

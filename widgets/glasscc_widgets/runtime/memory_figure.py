@@ -1,5 +1,6 @@
 """The shapes of records and arrows, in columns that are wide enough for every moment of a run."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -92,20 +93,21 @@ def page_for(plans: Sequence[Plan]) -> Page:
     frames = [placed for placed in everything if is_on_stack(placed.record)]
     blocks = [placed for placed in everything if not is_on_stack(placed.record)]
     slots = [(line.row.slot, placed.record) for placed in frames for line in placed.lines]
+    lanes: dict[Gutter, int] = {}
+    for plan in plans:
+        for arrow, lane in plan.lanes.items():
+            lanes[arrow.gutter] = max(lanes.get(arrow.gutter, 0), lane)
+    lane_width = {gutter: min(LANE, WIDEST_GUTTER / max(n, 1)) for gutter, n in lanes.items()}
+    room = defaultdict(float, {g: FIRST_LANE + n * lane_width[g] for g, n in lanes.items()})
+
     marks = MARGIN + MARKS * any(placed.record.marks for placed in frames)
     spelt = {hexadecimal(slot.address) for slot, _ in slots} - {""}
     prefixes = {address[:PREFIX] for address in spelt}
     elided = PREFIX if blocks and len(prefixes) == 1 else 0
     addresses = marks + _widest((_elided(address, elided) for address in spelt), SMALL)
     offsets = _widest((offset_of(*pair) for pair in slots), SMALL)
-    stack = _column(addresses + (offsets + 2 * PADDING if offsets else PADDING), frames)
-
-    lanes: dict[Gutter, int] = {"middle": 0, "right": 0}
-    for plan in plans:
-        for arrow, lane in plan.lanes.items():
-            lanes[arrow.gutter] = max(lanes[arrow.gutter], lane)
-    lane_width = {gutter: min(LANE, WIDEST_GUTTER / max(n, 1)) for gutter, n in lanes.items()}
-    room = {gutter: FIRST_LANE + n * lane_width[gutter] for gutter, n in lanes.items()}
+    left = addresses + (offsets + 2 * PADDING if offsets else PADDING) + room["left"]
+    stack = _column(left, frames)
     data = _column(stack.right + room["middle"] + FIRST_LANE + 4, blocks)
     width = data.right + room["right"] if blocks else stack.right + room["middle"]
 
@@ -165,7 +167,7 @@ def record_parts(placed: Placed, page: Page) -> Iterator[Drawn]:
     left, right = column.left, column.right
     title, aside = _title(record)
     is_fold, y = record.kind == "folded", top + TITLE / 2
-    heading = (
+    heading: tuple[Shape, ...] = (
         _box(left, top, right, placed.body, "line" if is_fold else "quiet", is_dashed=is_fold),
         Text(Point(left + PADDING, y), title, "text", LARGE, True, is_bold=not is_fold),
         _right(right - PADDING, y, aside, "quiet", SMALL),
@@ -179,7 +181,7 @@ def record_parts(placed: Placed, page: Page) -> Iterator[Drawn]:
         yield Drawn(_cell(line, column), (*line.row.keys, *line.row.owners))
     if placed.lines:
         yield Drawn(Part((_box(left, top, right, placed.bottom, "quiet", is_filled=False),)))
-    yield from map(Drawn, _marks(placed, page) if is_on_stack(record) else ())
+    yield from _marks(placed, page) if is_on_stack(record) else ()
 
 
 def _label(row: Row, y: float, record: Record, page: Page) -> Part:
@@ -208,7 +210,7 @@ def _cell(line: Line, column: Column) -> Part:
     colour: Colour = "red" if slot.is_dangling else ROLE_COLOURS[slot.role]
     is_known = slot.value != UNASSIGNED
     quiet: Colour = "red" if slot.is_dangling else "quiet"
-    shapes = (
+    shapes: tuple[Shape, ...] = (
         _box(left, y - ROW / 2, right, line.bottom, colour, is_filled=is_known, thickness=0.5),
         _left(left + PADDING, y, row.value, "text" if is_known else "quiet", LARGE),
         _right(right - PADDING, y, line.aside, quiet, SMALL),
@@ -221,7 +223,7 @@ def _beneath(x: float, y: float, lines: Sequence[str], colour: Colour) -> Iterat
     return (_left(x, y + n * FOOTNOTE, text, colour, SMALL) for n, text in enumerate(lines, 1))
 
 
-def _marks(placed: Placed, page: Page) -> Iterator[Part]:
+def _marks(placed: Placed, page: Page) -> Iterator[Drawn]:
     """A register points at the row with its address, or else at the line where that would be."""
     registers: dict[float, list[str]] = {}
     for mark in placed.record.marks:
@@ -234,22 +236,23 @@ def _marks(placed: Placed, page: Page) -> Iterator[Part]:
         tip = Point(page.marks - 4, y)
         spread = [y + (number - (len(names) - 1) / 2) * LARGE for number in range(len(names))]
         texts = (
-            Text(Point(MARGIN, at), name, "orange", LARGE, is_flush_left=True, is_bold=True)
+            Text(Point(MARGIN, at), name, "text", LARGE, is_flush_left=True, is_bold=True)
             for name, at in zip(names, spread, strict=True)
         )
-        yield Part((*texts, _head(tip, 1, "orange")))
+        yield Drawn(Part((*texts, _head(tip, 1, "text"))), tuple(names))
 
 
 def arrow_part(arrow: Arrow, lane: int, page: Page) -> Drawn:
     """Out of the side of a row, along a lane, and into the side of another."""
-    is_middle = arrow.gutter == "middle"
-    x = (page.stack if is_middle else page.data).right + FIRST_LANE
-    x += lane * page.lane_width[arrow.gutter]
+    reach = FIRST_LANE + lane * page.lane_width[arrow.gutter]
+    x, stack_edge, data_edge = {
+        "left": (page.stack.left - reach, page.stack.left, page.data.left),
+        "middle": (page.stack.right + reach, page.stack.right, page.data.left),
+        "right": (page.data.right + reach, page.stack.right, page.data.right),
+    }[arrow.gutter]
 
     def edge(end: End) -> float:
-        if end.is_on_stack:
-            return page.stack.right
-        return page.data.left if is_middle else page.data.right
+        return stack_edge if end.is_on_stack else data_edge
 
     start, tip = Point(edge(arrow.start), arrow.start.y), Point(edge(arrow.end), arrow.arrival)
     heading = 1 if tip.x > x else -1

@@ -1,7 +1,8 @@
 """How far down each record lies, and which lane each arrow takes, for every moment of a run.
 
 The stack is one column, and the globals and the heap are another. Arrows run in the gutter between
-the two, or in one to the right of both, where there is no text for them to cross.
+the two, or in one to the right of both, where there is no text for them to cross. If no addresses
+are written to the left of the stack, its control links run there, apart from the access links.
 """
 
 from collections import Counter
@@ -21,7 +22,7 @@ BESIDE = 4  # an arrow arrives this far off a row's middle, if another leaves fr
 ROOMY, NARROW = 30, 26
 ONE_SCREEN = 600
 
-Gutter = Literal["middle", "right"]
+Gutter = Literal["left", "middle", "right"]
 
 
 class Line(NamedTuple):
@@ -56,17 +57,11 @@ class Arrow:
     kind: str  # `control link`, `access link`, `pointer` or `dangling`
     start: End
     end: End
-
-    @property
-    def gutter(self) -> Gutter:
-        return "middle" if self.start.is_on_stack or self.end.is_on_stack else "right"
+    gutter: Gutter
 
     @property
     def arrival(self) -> float:
-        rise = self.start.y - self.end.y
-        if self.start.is_on_stack != self.end.is_on_stack and abs(rise) <= BESIDE + 2:
-            return self.start.y
-        return self.end.y + self.end.is_shared * (BESIDE if rise >= 0 else -BESIDE)
+        return self.end.y + self.end.is_shared * (BESIDE if self.start.y >= self.end.y else -BESIDE)
 
     def clashes_with(self, other: "Arrow") -> bool:
         """Could the two be confused in one lane? Those that lead to one place may merge."""
@@ -130,6 +125,7 @@ def plans(moments: Sequence[Moment]) -> list[Plan]:
     """Whatever lives from one moment to the next keeps its place."""
     records = list({id(r): r for moment in moments for r in moment.records}.values())
     ruler = Ruler(records)
+    is_left_free = all(slot.address is None for record in records for slot in record.walk())
     data = [record for record in records if not is_on_stack(record)]
     heights: dict[str, float] = {}
     for record in data:
@@ -142,7 +138,7 @@ def plans(moments: Sequence[Moment]) -> list[Plan]:
             placed.append(ruler.place(record, tops.get(record.key, depth)))
             if is_on_stack(record):
                 depth = placed[-1].bottom + FRAME_GAP
-        lanes = _lanes(list(_arrows(placed)), result[-1].lanes if result else {})
+        lanes = _lanes(list(_arrows(placed, is_left_free)), result[-1].lanes if result else {})
         result.append(Plan(placed, lanes))
     return result
 
@@ -190,17 +186,21 @@ def _shelved(
     return tops
 
 
-def _arrows(records: Sequence[Placed]) -> Iterator[Arrow]:
+def _arrows(records: Sequence[Placed], is_left_free: bool) -> Iterator[Arrow]:
     anchors = {key: end for placed in records for key, end in placed.anchors.items()}
     for placed in records:
         for row, y, *_ in placed.lines:
             slot = row.slot
-            if slot.target and slot.target in anchors:
-                kind = slot.role if slot.role.endswith("link") else "pointer"
-                # A link leaves upwards, and the next one of its chain arrives from below.
-                start = End(is_on_stack(placed.record), y if kind == "pointer" else y - BESIDE)
-                end = anchors[slot.target]
-                yield Arrow(slot.key, "dangling" if slot.is_dangling else kind, start, end)
+            if not slot.target or (end := anchors.get(slot.target)) is None:
+                continue
+            kind = slot.role if slot.role.endswith("link") else "pointer"
+            # In a chain from link to link, each leaves upwards and the next arrives from below.
+            is_chained = kind != "pointer" and not is_left_free
+            start = End(is_on_stack(placed.record), y - BESIDE * is_chained)
+            gutter: Gutter = "middle" if start.is_on_stack or end.is_on_stack else "right"
+            if kind == "control link" and is_left_free and end.is_on_stack:
+                gutter = "left"
+            yield Arrow(slot.key, "dangling" if slot.is_dangling else kind, start, end, gutter)
 
 
 def _lanes(arrows: Sequence[Arrow], earlier: Mapping[Arrow, int]) -> dict[Arrow, int]:

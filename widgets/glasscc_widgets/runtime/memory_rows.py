@@ -105,9 +105,10 @@ def offset_of(slot: Slot, record: Record) -> str:
 
 
 def changes(before: Moment, after: Moment) -> set[str]:
-    """The keys of the records that are new, and of the slots that were given a new value."""
+    """The keys of new records and of slots with a new value, and the registers that moved."""
     earlier = {record.key: record for record in before.records}
-    changed = set()
+    marks = {mark for record in before.records for mark in record.marks}
+    changed = {m.register for record in after.records for m in record.marks if m not in marks}
     for record in after.records:
         if (old := earlier.get(record.key)) is None:
             changed.add(record.key)
