@@ -11,7 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from glasscc.runtime.debugger import Debugger, Move, Unit
+from glasscc.runtime.debugger import Debugger, Move, Unit, finish
 from glasscc_widgets.live import close_all, outputs_of
 from glasscc_widgets.markup import Content, prose, tag
 from glasscc_widgets.messages import aside
@@ -22,6 +22,7 @@ from glasscc_widgets.runtime.debugger_face import BACKWARDS, FORWARDS, STEPS, fa
 from glasscc_widgets.runtime.stack_view import still
 
 PATIENCE = 0.1  # seconds of work between one answer to the browser and the next
+LOOK_AHEAD = 20_000  # instructions
 
 
 class DebuggerPanel:
@@ -36,6 +37,7 @@ class DebuggerPanel:
         self._remark = ""  # said in place of the debugger's own sentence
         self._asked_at = 0  # the time at which "when did this last change?" was asked
         self._source = debugger.source
+        _make_ready(debugger)
         self._before = self._now = state.moment_of(debugger)
 
         self.news = w.HTML(self._news()).add_class("gc-debugger-news")
@@ -144,10 +146,11 @@ class DebuggerPanel:
     def _status(self) -> Content:
         debugger = self.debugger
         has_left = debugger.change and debugger.time != self._asked_at
-        way_back = tag("button", "Return", type="button", data_do="return") if has_left else None
+        way_back = tag("button", "Return to where I was", type="button", data_do="return")
         total = "" if debugger.end is None else f" of {debugger.end:,}"
         return [
-            tag("div", prose(self._sentence()), way_back, class_="gc-debug-sentence"),
+            tag("div", prose(self._sentence()), class_="gc-debug-sentence"),
+            way_back if has_left else None,
             tag("div", f"{debugger.time:,}{total} executed", class_="gc-debug-clock"),
         ]
 
@@ -186,3 +189,12 @@ class DebuggerPanel:
             data_running=self.is_running,
             data_waiting=debugger.is_waiting,
         )
+
+
+def _make_ready(debugger: Debugger) -> None:
+    """Look ahead, so that a short program's timeline is whole. Then go to its first line."""
+    finish(debugger.seek(LOOK_AHEAD))
+    finish(debugger.seek(0))
+    if debugger.span is None:  # a cell's statements are called by start-up code
+        finish(debugger.step())
+    finish(debugger.seek(debugger.time))  # this goes nowhere, and so leaves no register lit

@@ -24,7 +24,7 @@ FIELD_COLOURS = {"opcode": "purple", "funct": "purple", "fmt": "purple"} | dict.
 
 def whereabouts(debugger: Debugger) -> str:
     if (span := debugger.span) is None or (row := debugger.row) is None:
-        return ""
+        return "In the start-up code, which calls the cell's statements and then exits."
     place = f"line {span.line}" if span.source is debugger.source else place_of(span)
     if row.routine:
         return f"In the library, called from {place}."
@@ -48,7 +48,7 @@ def source(debugger: Debugger, shown: Source) -> Markup:
     drawn = [
         [
             _line(
-                f"{n:>{len(str(window.stop))}}",
+                f"{n:>{len(str(window.stop + shown.first_line))}}",
                 lines[n - shown.first_line],
                 f"source {n}",
                 (shown, n) in debugger.source_breakpoints,
@@ -74,12 +74,12 @@ def _generated(debugger: Debugger) -> Markup:
         is_near = span and row.span and place_of(row.span) == place_of(span)
         drawn.append(
             _line(
-                str(row.span.line) if row.span else "",
-                _mips(" " * bool(row.indexes) + row.text.strip()),
+                f"{row.address:x}" if row.address else "",
+                _mips(" ".join(row.text.split())),
                 f"assembly {row.number}" if row.indexes else None,
                 row.number in debugger.assembly_breakpoints,
                 "now" if row == now else "near" if is_near else "",
-                f"{row.address:#010x}: {' '.join(row.text.split())}" if row.address else None,
+                row.text.strip(),
             )
         )
     return _lines(drawn, window, len(rows))
@@ -94,7 +94,7 @@ def _machine_code(debugger: Debugger) -> Markup:
         row = debugger.code.row_of[index]
         drawn.append(
             _line(
-                f"{address_of(index):#010x}",
+                f"{address_of(index):x}",
                 _mips(image.text(index)),
                 f"assembly {row.number}",
                 row.number in debugger.assembly_breakpoints and index == row.indexes[0],

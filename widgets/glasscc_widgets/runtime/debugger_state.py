@@ -1,11 +1,16 @@
 """The debugger's panes of state: registers, memory and the console."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import starmap, zip_longest
 
 from markupsafe import Markup
 
+from glasscc.machine.forms import field_names
 from glasscc.machine.processor import address_of
 from glasscc.runtime.debugger import Debugger
+from glasscc.runtime.debugger_code import Code
 from glasscc.runtime.debugger_views import Register, Word, spelt
 from glasscc.runtime.moments import Moment, Record, Slot
 from glasscc_widgets.markup import Content, tag
@@ -13,44 +18,55 @@ from glasscc_widgets.runtime.memory_layout import is_on_stack
 from glasscc_widgets.runtime.memory_rows import Row, changes, described, offset_of, rows_of
 
 LAST_OUTPUT = 10_000  # characters
+ROWS_IN_VIEW = 10
+WORD = "gc-debug-word"
 
 
 def registers(debugger: Debugger) -> Markup:
-    shown = _shown_registers(debugger)
-    cells = [
-        tag(
+    def cell(register: Register, value: str, watched: str = "") -> Markup:
+        return tag(
             "div",
             tag("small", register.name),
-            tag("span", _value(register), class_=None if register.value else "gc-debug-zero"),
+            tag("span", value, class_=_classes(zero=value == "0")),
             class_=_classes(changed=register.is_changed, wide=register.single is not None),
             title=f"{register.value % 2**32:#010x} = {register.value}",
-            data_watch=register.name,
+            data_watch=watched or register.name,
             data_here=register.is_changed,
         )
-        for register in shown
-    ]
-    counter = tag(
-        "div", tag("small", "pc"), tag("span", f"{address_of(debugger.machine.pc):#010x}")
-    )
-    cells.insert(sum(register.single is None for register in shown), counter)
-    return tag("div", cells, class_="gc-debug-registers")
+
+    counter = tag("small", "pc"), tag("span", f"{address_of(debugger.machine.pc):#010x}")
+    integers, floats = starmap(cell, _integers(debugger)), starmap(cell, _floats(debugger))
+    return tag("div", integers, tag("div", counter), floats, class_="gc-debug-registers")
 
 
-def _shown_registers(debugger: Debugger) -> list[Register]:
-    """Of the floating-point unit's 32, only those that are in use."""
-    return [
-        register
-        for register in debugger.registers()
-        if register.single is None or register.value or register.double or register.is_changed
-    ]
+def _integers(debugger: Debugger) -> list[tuple[Register, str]]:
+    return [(r, spelt(r.value, r.name)) for r in debugger.registers() if r.single is None]
 
 
-def _value(register: Register) -> str:
-    if register.single is None:
-        return spelt(register.value, register.name)
-    # Only the instruction that reads the bits says which of the two they are.
-    double = "" if register.double is None else f" · d {register.double:.8g}"
-    return f"s {register.single:.6g}{double}"
+def _floats(debugger: Debugger) -> Iterator[tuple[Register, str, str]]:
+    """Those that the listing names, read as its instructions read them."""
+    singles, doubles = _float_uses(debugger.code, debugger.row.routine if debugger.row else "")
+    found = [register for register in debugger.registers() if register.single is not None]
+    for number, (register, after) in enumerate(zip_longest(found, found[1:])):
+        if number in doubles:
+            register = replace(register, is_changed=register.is_changed or after.is_changed)
+            also = f", or single {register.single:.7g}" if number in singles else ""
+            yield register, f"{register.double:.12g}{also}", after.name
+        elif number in singles:
+            yield register, f"{register.single:.7g}", register.name
+
+
+@lru_cache(maxsize=4)
+def _float_uses(code: Code, routine: str) -> tuple[set[int], set[int]]:
+    """The registers that are used as singles and as doubles. Half of a double is no single."""
+    singles, doubles, moved = set[int](), set[int](), set[int]()
+    for index in (index for row in code.listing(routine) for index in row.indexes):
+        instruction, operands, *_ = code.image.statements[index]
+        for name, operand in zip(field_names(instruction.form), operands, strict=True):
+            if operand.kind == "float register":
+                is_single = ".s" in instruction.mnemonic
+                (doubles if name.isupper() else singles if is_single else moved).add(operand.number)
+    return singles | {number for number in moved if number & ~1 not in doubles}, doubles
 
 
 def stack(now: Moment, before: Moment) -> Content:
@@ -80,48 +96,61 @@ def _slot(word: Word) -> Slot:
         ", ".join(word.labels) or " ",
         spelt(word.value, word.address),
         address=word.address,
-        note=word.characters if is_text else "",
+        note=f'"{word.characters}"' if is_text else "",
     )
 
 
 def _records(records: Sequence[Record], now: Moment, before: Moment) -> Iterator[Markup]:
+    """The pane follows the newest frame; but in a tall frame or in the data, what has changed."""
     changed = changes(before, now)
     names = {record.key: record.title for record in now.records}
-    names |= {key: row.name for r in now.records for row in rows_of(r) for key in row.keys}
+    for record in now.records:
+        for row in rows_of(record):
+            is_link = row.slot.role == "control link"
+            names |= dict.fromkeys(row.keys, record.title if is_link else row.name)
     for record in records:
         rows = rows_of(record)
-        marks = {mark.register: mark.address for mark in record.marks}
+        is_newest = is_on_stack(record) and record is records[-1]
+        is_short = len(rows) <= ROWS_IN_VIEW
+        follows_changes = not is_on_stack(record) or (is_newest and not is_short)
         drawn = []
         for row in rows:
-            here = [name for name, address in marks.items() if address == row.slot.address]
             is_lit = not changed.isdisjoint(row.keys)
-            drawn.append(_row(row, record, here, names.get(row.slot.target, ""), is_lit))
-        addresses = {row.slot.address for row in rows}
+            target = names.get(row.slot.target, "")
+            drawn.append(_row(row, record, target, is_lit, is_lit and follows_changes))
         drawn += (
-            tag("div", tag("b", name), tag("small", f"{address:08x}"), class_="gc-debug-word")
-            for name, address in marks.items()
-            if address not in addresses
+            tag("div", tag("b", m.register), tag("small", f"{m.address:08x}"), class_=WORD)
+            for m in record.marks
+            if all(row.slot.address != m.address for row in rows)
         )
-        heading = tag("div", tag("b", record.title), tag("small", record.note), title=record.note)
-        is_newest = is_on_stack(record) and record is records[-1]
-        yield tag("div", heading, drawn, class_="gc-debug-record", data_here=is_newest)
+        is_new = record.key in changed
+        heading = tag(
+            "div",
+            tag("b", record.title),
+            tag("small", record.note),
+            class_=_classes(changed=is_new),
+            title=record.note,
+            data_here=is_new and follows_changes,
+        )
+        yield tag("div", heading, drawn, class_="gc-debug-record", data_here=is_newest and is_short)
 
 
-def _row(row: Row, record: Record, marks: Sequence[str], target: str, is_lit: bool) -> Markup:
+def _row(row: Row, record: Record, target: str, is_lit: bool, is_followed: bool) -> Markup:
+    """Of a double, the upper word is watched: the lower is 0 for most round numbers."""
     slot = row.slot
-    is_link = slot.role == "control link"
-    note = row.note or (f"→ {target}" if target and not is_link else "")
+    note = row.note or (f"→ {target}" if target else "")
+    style = _classes(changed=is_lit, dangling=slot.is_dangling)
     return tag(
         "div",
-        tag("b", " ".join(marks)),
+        tag("b", " ".join(m.register for m in record.marks if m.address == slot.address)),
         tag("small", "" if slot.address is None else f"{slot.address:08x}"),
         tag("small", offset_of(slot, record)) if is_on_stack(record) else None,
         tag("span", row.name, data_role=slot.role),
-        tag("span", row.value, " ", tag("small", note), class_=_classes(changed=is_lit)),
-        class_="gc-debug-word",
+        tag("span", row.value, " ", tag("small", note), class_=style),
+        class_=WORD,
         title=" ".join(filter(None, [row.role, slot.type, slot.name, slot.value, note])),
-        data_watch=slot.address,
-        data_here=is_lit and not is_on_stack(record),
+        data_watch=slot.address and slot.address + 4 * (slot.type == "double"),
+        data_here=is_followed,
     )
 
 
@@ -140,7 +169,9 @@ def _tail(text: str) -> str:
 
 
 def as_text(debugger: Debugger, now: Moment) -> str:
-    held = [f"{r.name} = {_value(r)}" for r in _shown_registers(debugger) if r.value]
+    held = [
+        f"{r.name} = {v}" for r, v, *_ in (*_integers(debugger), *_floats(debugger)) if v != "0"
+    ]
     parts = [
         f"Registers other than 0: {', '.join(held)}",
         described(now),

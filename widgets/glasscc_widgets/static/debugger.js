@@ -78,8 +78,9 @@
   // The stylesheet animates a face as it appears, which is how we hear of it.
   on("animationstart", ".gc-debug", (root, face) => {
     const state = stateOf(root);
-    if (state.face === face) return;
-    Object.assign(state, { face, drawn: {}, places: {} });
+    state.places = {}; // a cell that has been out of sight may have lost its scrolling
+    if (state.face === face) return update(root);
+    Object.assign(state, { face, drawn: {} });
     new MutationObserver((changes) => {
       if (changes.some(({ target }) => !face.contains(target))) update(root);
     }).observe(root, { childList: true, subtree: true });
