@@ -16,6 +16,7 @@ procedure q(var x: integer); begin end; function f(n: integer): integer; begin f
     ("text", "marked", "words"),
     [
         ("begin i := 1 i := 2 end.", "1", "expected `;` before `i`"),
+        ("begin whle b do end.", "whle", "did you mean `while`?"),
         ("begin i = 1 end.", "=", "write `:=`"),
         ("begin if b then i := 1; else i := 2 end.", "else", "`;` just before `else`"),
         ("begin if i < 1 or i > 2 then end.", "1", "each comparison in parentheses"),

@@ -46,7 +46,7 @@ class Evaluator(ABC):
     def step(self, span: Span) -> None:
         self.work += PARTS_PER_STEP
         if self.work > self.limit * PARTS_PER_STEP:
-            help = "if it is not an endless loop, raise the limit with `--limit`"
+            help = "look for a loop or a recursion that never ends, or raise `--limit`"
             fault(f"the program was stopped after {self.limit:,} steps", span, help=help)
 
     def value(self, expr: s.Expr, at: Activation) -> Value:

@@ -163,6 +163,11 @@ class Reader(ExpressionReader):
             help = "if there is a `;` just before `else`, remove it: it ends the `if`"
             refuse("this `else` belongs to no `if`", self.token.span, help=help)
         if self.token.kind in STATEMENTS:
+            if self.token.span.line == self.last.line and isinstance(statements[-1], s.Call):
+                meant = nearest(statements[-1].name.key, (*STATEMENTS[1:], closer))
+                if meant:
+                    word = statements[-1].name.span
+                    refuse(f"`{word.text}` is not a keyword", word, help=f"did you mean `{meant}`?")
             self.expect(";")
         end = self.expect(closer, f"`{closer}` for the `{opener.text}` on line {opener.line}")
         return s.Compound(statements, opener, end)
