@@ -8,7 +8,6 @@ from glasscc.automata.lexer import Lexer
 from glasscc.automata.lexer_code import scanner_in_c
 from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.patterns import Pattern, spell
-from glasscc_widgets.automata.listings import LONGEST_LISTING, WINDOW
 from glasscc_widgets.automata.panels import (
     IN_DFA,
     MARKS,
@@ -18,7 +17,7 @@ from glasscc_widgets.automata.panels import (
     nfa_table,
 )
 from glasscc_widgets.automata.wording import counted
-from glasscc_widgets.colouring import C, coloured
+from glasscc_widgets.c_listings import Listing, c_listings
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.markup import tag
 from glasscc_widgets.picture import Picture, picture
@@ -129,19 +128,6 @@ def _still(
 
 
 def code(lexer: Lexer, text: str | None) -> Picture:
-    program, notes = scanner_in_c(lexer, text).rstrip("\n"), []
-    if len(program) > LONGEST_LISTING:
-        lines, program = program.count("\n") + 1, program[:WINDOW].rpartition("\n")[0] + "\n…"
-        notes.append(f"This is the start of {lines:,} lines. `glasscc emit --to c` gives them all.")
-    button = None if notes else tag("span", tag("button", "Copy", type="button"), hidden=True)
-    heading = tag("div", tag("b", "Driven by a table"), button, class_="gc-pane-title")
-    listing = tag("pre", Markup("\n").join(coloured(program, C)), class_="gc-scroll", tabindex=0)
-    return picture(
-        tag("div", tag("div", heading, listing), class_="gc-listings"),
-        program,
-        title="C code",
-        caption="A whole program. Paste it into a C cell, and run it.",
-        notes=notes,
-        styles=["automata.css"],
-        scripts=["copy.js"],
-    )
+    whole = "`glasscc emit --to c` gives them all."
+    listing = Listing("Driven by a table", scanner_in_c(lexer, text), whole)
+    return c_listings([listing], "C code", "A whole program. Paste it into a C cell, and run it.")

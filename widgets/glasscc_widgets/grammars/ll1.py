@@ -4,19 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 
-from markupsafe import Markup
-
 from glasscc import Grammar
 from glasscc.grammars import descent
 from glasscc.grammars.ll import Entered, LLTable
 from glasscc.grammars.rules import EMPTY, Production, spelt
-from glasscc_widgets.automata.listings import LONGEST_LISTING, WINDOW
 from glasscc_widgets.automata.wording import counted, listed, quoted, verb
-from glasscc_widgets.colouring import C, coloured
+from glasscc_widgets.c_listings import Listing, c_listings
 from glasscc_widgets.grammars import top_down
 from glasscc_widgets.grammars.top_down import key, rule, rule_key, set_name, symbols
-from glasscc_widgets.markup import tag
-from glasscc_widgets.picture import Picture, picture
+from glasscc_widgets.picture import Picture
 from glasscc_widgets.player import TooBig, play
 from glasscc_widgets.scene import Panel, Phrase, Piece, Row, Scene, Step, Table
 from glasscc_widgets.tables import columns, text_table
@@ -58,25 +54,12 @@ def ll1(grammar: Grammar, at: int | None = None) -> Picture:
 
 def code(grammar: Grammar) -> Picture:
     """Raises CompileError, naming a conflict, unless the grammar is LL(1)."""
-    program, notes = descent.c_parser(grammar).rstrip("\n"), top_down.left_out(grammar.rules)
-    is_whole = len(program) <= LONGEST_LISTING
-    if not is_whole:
-        notes.append(
-            f"This is the start of {len(program.splitlines()):,} lines. For them all, call "
-            "`glasscc.grammars.descent.c_parser(last)` in a `%%py` cell."
-        )
-        program = program[:WINDOW].rpartition("\n")[0] + "\n…"
-    button = tag("span", tag("button", "Copy", type="button"), hidden=True) if is_whole else None
-    heading = tag("div", tag("b", "C"), button, class_="gc-pane-title")
-    listing = tag("pre", Markup("\n").join(coloured(program, C)), class_="gc-scroll", tabindex=0)
-    return picture(
-        tag("div", tag("div", heading, listing), class_="gc-listings"),
-        program,
-        title="Recursive-descent parser",
-        caption='A function for each nonterminal. Paste it into a C cell, and call `parse("…")`.',
-        notes=notes,
-        styles=["automata.css"],
-        scripts=["copy.js"],
+    whole = "For them all, call `glasscc.grammars.descent.c_parser(last)` in a `%%py` cell."
+    return c_listings(
+        [Listing("C", descent.c_parser(grammar), whole)],
+        "Recursive-descent parser",
+        'A function for each nonterminal. Paste it into a C cell, and call `parse("…")`.',
+        top_down.left_out(grammar.rules),
     )
 
 
