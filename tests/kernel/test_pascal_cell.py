@@ -150,7 +150,7 @@ def test_a_call_in_a_thunk_finds_its_link_from_where_it_was_written():
       begin use(one) end;
     begin outer end."""
     [moment] = saying(recording_of(text, passing="name"), "calls `one`")
-    assert moment.sentence.startswith("A thunk of `outer` calls")
+    assert "in a thunk, so its access link is found from `outer`" in moment.sentence
     assert arrows(moment)["one", "access link"] == "outer"
 
 
@@ -237,7 +237,7 @@ def test_a_way_of_passing_that_faults_says_so_in_its_own_column():
 def test_the_pictures_read_the_input_that_the_run_read():
     text = "program r; var n: integer; begin read(n); writeln(n + 1) { here }\nend."
     cell = Cell("--input 41", text)
-    assert cell.output == "42\n" and "n local 41" in cell.text
+    assert cell.output == "42\n" and "n 41" in cell.text
     assert "42 42 42 42" in Cell("--passing all --input 41", text).text
 
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Literal
 
 from glasscc.models.pascal.records import Activation, Binding, Cell, Closure, Reference, Thunk
-from glasscc.models.pascal.symbols import spelt
+from glasscc.models.pascal.symbols import Routine, spelt
 from glasscc.runtime.moments import UNASSIGNED, Record, Role, Slot
 from glasscc.source import Span
 
@@ -21,6 +22,8 @@ class Calls:
 
     stack: list[Activation] = field(default_factory=list)
     fixed: list[Activation] = field(default_factory=list)  # every record of a static environment
+    # Each argument that a thunk has worked out, and the routine in which it was written.
+    by_name: dict[Span, Routine] = field(default_factory=dict)
     _titles: dict[Activation, str] = field(default_factory=dict)
 
     def push(self, activation: Activation) -> None:
@@ -34,7 +37,8 @@ class Calls:
 
     def title(self, activation: Activation) -> str:
         """The call, with its arguments as they were when it began."""
-        return self._titles.get(activation, activation.routine.name)
+        routine = activation.routine
+        return self._titles.get(activation, "program " * (not routine.owner) + routine.name)
 
 
 def record_key(activation: Activation) -> str:
@@ -89,7 +93,7 @@ def records(
         if is_fold:
             drawn.append(Record(folds[run[0]], "folded", _folded(run)))
         else:
-            drawn += (view.record(each, f"depth {each.routine.level}") for each in run)
+            drawn += (view.record(each, _nesting(each)) for each in run)
     return tuple(drawn)
 
 
@@ -103,6 +107,11 @@ def _argument(binding: Binding) -> str:
             return quoted(argument.span)
         case Closure(routine):
             return routine.name
+
+
+def _nesting(activation: Activation) -> str:
+    """Given beside an access link, since it is what hops are counted from."""
+    return f"nesting depth {activation.routine.level}" if activation.access_link else ""
 
 
 def _use(activation: Activation, uses: int, calls: Calls) -> str:
@@ -134,9 +143,9 @@ class _View:
 
     def record(self, activation: Activation, note: str) -> Record:
         title = self.calls.title(activation)
-        if activation.routine.kind == "program":
-            title = f"program {title}"
-        return Record(record_key(activation), "frame", title, tuple(self._slots(activation)), note)
+        # Fixed records are static data, like the globals, and there is no stack.
+        kind: Literal["globals", "frame"] = "globals" if self.calls.fixed else "frame"
+        return Record(record_key(activation), kind, title, tuple(self._slots(activation)), note)
 
     def _slots(self, activation: Activation) -> Iterator[Slot]:
         for name, binding in activation.parameters.items():
@@ -152,7 +161,7 @@ class _View:
         if activation.result:
             yield self._cell(activation.result, "", "result")
         for name, cell in activation.locals.items():
-            yield self._cell(cell, name, "local")
+            yield self._cell(cell, name, "local" if activation.routine.owner else "data")
 
     def _link(self, key: str, role: Role, to: Activation) -> Slot:
         return Slot(key, "", self.calls.title(to), role, target=self._record_target(to))

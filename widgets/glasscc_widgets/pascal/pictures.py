@@ -25,13 +25,7 @@ COLOURS = re.compile(
     rf"|(?P<purple>\b(?:{_KEYWORDS})\b)|(?P<blue>\b\w+(?= ?\())",
     re.IGNORECASE,
 )
-MEANINGS = {
-    "value": "a copy",
-    "reference": "an address",
-    "value-result": "copied in and back",
-    "name": "a thunk",
-}
-MOST_LINES, LONGEST_LINE, FAULT_WIDTH = 200, 200, 28  # of one column
+MOST_LINES, LONGEST_LINE, FAULT_WIDTH = 200, 200, 22  # of one column
 
 
 @dataclass(frozen=True)
@@ -59,7 +53,8 @@ def side_by_side(columns: Mapping[str, Column]) -> Picture:
         printed, stopped = _printed(column), _stopped(column)
         text = [Piece("\n".join(printed), colour="text" if column.output else "quiet")]
         text += [Piece("\n" + "\n".join(stopped), colour="red")] * bool(stopped)
-        panels.append(Panel(f"{mode}: {MEANINGS[mode]}", Passage(text)))
+        title = f"by {mode}".ljust(len("by value-result"))  # which evens out the widths
+        panels.append(Panel(title, Passage(text)))
         lines.append([mode, *printed, *stopped])
     twin = text_table(list(zip_longest(*lines, fillvalue="")))
     caption = "The output when parameters without `var` pass in each way."
@@ -76,7 +71,7 @@ def _stopped(column: Column) -> list[str]:
     if (fault := column.fault) is None:
         return []
     message = f"error on line {fault.line}: {fault.message}".replace("`", "")
-    return textwrap.wrap(message, FAULT_WIDTH, max_lines=12)
+    return textwrap.wrap(message, FAULT_WIDTH, max_lines=16)
 
 
 def _verdict(columns: Mapping[str, Column]) -> str:

@@ -19,6 +19,7 @@ from glasscc_widgets.pascal.wording import Telling, tell
 
 MOST_STEPS = 300  # a run of no more is shown whole
 FIRST_STEPS, STEPS_AROUND_OPENING, LAST_STEPS = 100, 25, 50  # of a longer one
+_PLAIN = (events.Reached, events.Stored)
 
 
 def record(program: Routine, run: Callable[[Emit], object]) -> Recording:
@@ -63,13 +64,15 @@ class _Narrator:
         self._output: list[str] = []
         self._writing = ""  # what the step in hand has printed
         self._span: Span | None = None
-        self._deepest, self._deepest_step = (0, 0), 0
+        self._deepest, self._deepest_step = (0, False, 0), 0
         self._fault_step: int | None = None
 
     @property
     def opening(self) -> int:
         steps = (self.marked_step, self._fault_step)
-        return next((step for step in steps if step is not None), self._deepest_step)
+        # A program that calls nothing has most to show at its end.
+        usual = self._deepest_step if self._deepest[0] > 1 else self.count - 1
+        return next((step for step in steps if step is not None), usual)
 
     def following(self, run: Callable[[Emit], object]) -> "_Narrator":
         try:
@@ -80,6 +83,13 @@ class _Narrator:
         return self
 
     def _hear(self, event: object) -> None:
+        # Most events of a long run are only counted.
+        if isinstance(event, _PLAIN) and self.count not in self.kept and event.span != self.here:
+            self.count, self._writing, self._span = self.count + 1, "", event.span
+        else:
+            self._consider(event)
+
+    def _consider(self, event: object) -> None:
         calls = self._calls
         match event:
             case events.Allocated(activation):
@@ -87,6 +97,8 @@ class _Narrator:
                 return
             case events.Called(activation):
                 calls.push(activation)
+            case events.Forced(thunk=thunk):
+                calls.by_name[thunk.argument.span] = thunk.environment.routine
             case events.Wrote(""):
                 return
             case events.Wrote(text):
@@ -106,15 +118,16 @@ class _Narrator:
             self._fault_step = self.count - 1
 
     def _weigh(self, event: object) -> None:
-        """Is this the step to open on? One that follows links says more than one that does not."""
+        """Is this the step to open on? Of the deepest, a thunk, a copy back or hops say most."""
         hops = event.hops if isinstance(event, events.Followed) else 0
-        if (len(self._calls.stack), hops) > self._deepest:
-            self._deepest, self._deepest_step = (len(self._calls.stack), hops), self.count
+        is_passing = isinstance(event, events.Forced | events.CopiedBack)
+        if (weight := (len(self._calls.stack), is_passing, hops)) > self._deepest:
+            self._deepest, self._deepest_step = weight, self.count
         if not self.here:
             return
         match event:
             case events.Reached(_, span) | events.Returned(_, span) if self.marked_step is None:
-                if self.here.start <= span.start < self.here.end:
+                if span == self.here:
                     self.marked_step = self.count
             case events.Followed() | events.Forced() if self.marked_step == self.count - 1:
                 self.marked_step, self.here = self.count, None
@@ -128,8 +141,10 @@ class _Narrator:
         self.count += 1
 
     def _keep(self, telling: Telling) -> None:
+        before = self.moments.get(self.count - 1)
+        is_repeat = before is not None and before.sentence.endswith(telling.sentence)
         self.moments[self.count] = Moment(
-            telling.sentence,
+            "Once more: " * is_repeat + telling.sentence,
             records(self._calls, telling.records, telling.cells),
             telling.span or self._span,
             "".join(self._output),

@@ -118,6 +118,13 @@ def _access_link(event: events.Called, calls: Calls) -> tuple[str, list[Activati
     callee, start = event.activation, event.activation.control_link
     assert start and callee.access_link and callee.routine.owner
     name, home = callee.routine.name, calls.title(callee.access_link)
+    for argument, writer in calls.by_name.items():
+        if argument.start <= event.span.start < argument.end:
+            sentence = (
+                f"The call is in a thunk, so its access link is found from `{writer.name}`, "
+                f"where the argument was written: `{home}`."
+            )
+            return sentence, [], []
     if formal := _procedure_parameter(start.routine, event.span):
         assert formal.owner
         *path, holder = _path(start, "access", start.routine.level - formal.owner.level)
@@ -171,7 +178,7 @@ def _followed(event: events.Followed, calls: Calls) -> Telling:
     *path, found = _path(event.start, event.link, event.hops)
     user, owner = event.start.routine, found.routine
     if event.link == "access":
-        why = f"which declares it (depth {user.level} − depth {owner.level} = {event.hops})"
+        why = f"which declares it (nesting depths: {user.level} − {owner.level} = {event.hops})"
     else:
         why = "the nearest caller that has that name"
     sentence = (
