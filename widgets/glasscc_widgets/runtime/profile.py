@@ -17,7 +17,7 @@ from glasscc_widgets.markup import Content, tag
 from glasscc_widgets.messages import aside
 from glasscc_widgets.picture import Picture, picture
 from glasscc_widgets.runtime.profile_charts import charts, ranked_mix, share
-from glasscc_widgets.tables import text_table
+from glasscc_widgets.tables import LEFT, text_table
 
 MOST_LINES = 200
 LONGEST_LINE = 160
@@ -124,13 +124,18 @@ def _table(rows: Sequence[Row], whole: Cost) -> Markup:
 
     def written(row: Row) -> Markup:
         bars = bar(row.cost.own, "own"), bar(row.cost.library, "library")
-        cells: list[Content] = [row.label, row.html, *_figures(row.cost, whole), bars]
-        return tag("tr", (tag("td", cell) for cell in cells))
+        return _table_row("td", [row.label, row.html, *_figures(row.cost, whole), bars])
 
     headings = ["", "Cost of each line", *_headings(whole), ""]
-    head = tag("thead", tag("tr", (tag("th", heading) for heading in headings)))
+    head = tag("thead", _table_row("th", headings))
     table = tag("table", head, tag("tbody", map(written, rows)))
     return tag("div", table, class_="gc-scroll gc-costs", tabindex=0)
+
+
+def _table_row(kind: str, cells: Sequence[Content]) -> Markup:
+    """The source is set flush left even in an untrusted notebook, which drops stylesheets."""
+    label, source, *rest = cells
+    return tag("tr", tag(kind, label), tag(kind, source, style=LEFT), (tag(kind, c) for c in rest))
 
 
 def _text(profile: Profile, rows: Sequence[Row], whole: Cost) -> str:
