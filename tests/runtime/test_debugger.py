@@ -6,12 +6,14 @@ import pytest
 
 import glasscc
 from glasscc.machine import timeline
+from glasscc.machine.console import Console
 from glasscc.machine.forms import field_names
 from glasscc.machine.instructions import INSTRUCTIONS
 from glasscc.runtime import debugger as engine
 from glasscc.runtime.debugger import Debugger, finish
 from glasscc.runtime.launch import Rerun
 from glasscc.source import Source
+from glasscc_kernel.notebook import Notebook
 
 FACT = """\
 int calls;
@@ -412,3 +414,16 @@ def test_a_moment_reached_backwards_is_the_one_that_a_fresh_run_reaches(start):
         finish(fresh.seek(time))
         finish(debugger.seek(time))
         assert state(debugger) == state(fresh)
+
+
+def test_bare_statements_step_into_a_function_from_an_earlier_cell():
+    notebook = Notebook()
+    first = Source.read("int twice(int n) {\n    return n + n;\n}", "cell 1")
+    notebook.run(notebook.compile(first), Console())
+    second = Source.read("int x = 1;\nif (x) { x = twice(x); }\nx++;", "cell 2")
+    debugger = Debugger.of_c(Rerun(second, notebook.launch(notebook.compile(second))))
+    places = []
+    while lines(debugger, 1) != [None]:
+        places.append((debugger.span.source.name[-1], debugger.line))
+    assert [line for cell, line in places if cell == "1"] == [1, 2, 3]
+    assert places[-1] == ("2", 3)

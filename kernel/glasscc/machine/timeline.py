@@ -18,7 +18,7 @@ from glasscc.machine.emulator import Machine
 from glasscc.machine.faults import Fault
 from glasscc.source import Source
 
-SPACING = 50_000  # instructions between checkpoints, while the state is small
+SPACING = 20_000  # instructions between checkpoints, while the state is small
 MOST_CHECKPOINTS = 100
 CLOSE_BEHIND = 2_000  # most steps back are shorter than this
 

@@ -138,14 +138,14 @@ def _ends(function: ir.Function, instruction: ir.Instruction | None) -> bool:
 
 
 def _closing_brace(function: ir.Function) -> Span:
-    """Or its name, if it is made of a cell's bare statements or its braces come from a macro."""
+    """A cell's bare statements have none, so for them it is their last character."""
     name, depth = function.span, 0
-    if name.text == function.name:
+    if name.text.isidentifier():
         for token in _BRACES.finditer(name.source.text, name.end):
             depth += {"{": 1, "}": -1}.get(token[0], 0)
             if token[0] == "}" and depth == 0:
                 return Span(name.source, *token.span())
-    return name
+    return name.last_character
 
 
 def _same_line(one: Span, other: Span) -> bool:
