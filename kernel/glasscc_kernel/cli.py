@@ -195,7 +195,7 @@ def emit(
 
 @app.command()
 @reporting
-@with_flags("--limit")
+@with_flags()
 def show(
     file: File,
     output: Annotated[
@@ -204,7 +204,7 @@ def show(
     ] = None,
     **flags: Any,
 ) -> None:
-    """Draw pictures of a file, without running it."""
+    """Draw pictures of a file. Only the pictures of a run, such as `frames`, run it."""
     language, request = _request_for(file, flags)
     if not (request[SHOW] or language.default_pictures):
         raise Refusal(f"say which picture with `--show`: {', '.join(language.pictures())}")
