@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from glasscc.backends.mips import label_of, translation_at
@@ -153,9 +153,7 @@ class Progress:
 
     def holds(self, temporary: ir.Var) -> bool:
         """Whether a spilled temporary has been worked out, and is still wanted."""
-        body = self.activation.function.body
-        mentions = [i for i, step in enumerate(body) if temporary in variables_of(step)]
-        return mentions[0] < self.position <= mentions[-1]
+        return self.position in _lifetimes(self.activation.function)[temporary]
 
     def is_initialising(self, variable: ir.Var) -> bool:
         """The shadow marks a variable as its assignment begins, a little before the store."""
@@ -184,6 +182,17 @@ class Progress:
             _, below, region = made[variable]
             arrays += [(variable, region)] if region else []
         return arrays
+
+
+@lru_cache(maxsize=64)
+def _lifetimes(function: ir.Function) -> dict[ir.Var, range]:
+    """For each variable, the instructions after its first mention, up to its last."""
+    first: dict[ir.Var, int] = {}
+    lifetimes = {}
+    for index, step in enumerate(function.body):
+        for variable in variables_of(step):
+            lifetimes[variable] = range(first.setdefault(variable, index) + 1, index + 1)
+    return lifetimes
 
 
 def _stores_among(lines: list[Line]) -> int:
