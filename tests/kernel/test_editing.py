@@ -16,7 +16,7 @@ Node links[3];
     [
         ("%%m‸", ["%%mips"]),
         ("// note\n%de‸", ["%defined"]),
-        ("%%c --s‸\n1", ["--save", "--show"]),
+        ("%%c --s‸\n1", ["--save", "--show", "--step"]),
         ("%%c --show ir,t‸", ["tokens", "tree"]),
         ("%%c --show=st‸", ["stages"]),
         ("%%c --show ir --l‸", ["--limit"]),

@@ -158,6 +158,7 @@ def _check_items(context: Context, top: RecallingScope, tree: syntax.Unit) -> Ty
         run += _keep(context, value)
     if body and run:
         block = checked.Block(tuple(run), span=run[0].span.to(run[-1].span))
+        function.span = block.span  # so that stepping does not start at a definition above it
         context.functions.append(
             checked.Function(function, (), block, tuple(body.locals), span=block.span)
         )

@@ -107,9 +107,8 @@ def _machine_code(debugger: Debugger) -> Markup:
 def became(next_: Encoding | None) -> Content:
     if next_ is None:
         return None
-    word = tag("span", f"= {next_.word:#010x}, format {next_.format}", class_="gc-quiet")
     if not next_.became:
-        return [tag("code", _mips(next_.text), title=next_.description), " ", word]
+        return tag("code", _mips(next_.text), title=next_.description)
     # A long expansion starts at the instruction in hand, which would otherwise be cut off.
     first = max(0, next_.position - 1)
     parts = [
@@ -118,7 +117,7 @@ def became(next_: Encoding | None) -> Content:
     ]
     written = tag("code", _mips(next_.written))
     expansion = Markup("; ").join(["…"] * bool(first) + parts)
-    return tag("span", written, " became ", expansion, " ", word, title=_expansion(next_))
+    return tag("span", written, tag("i", " became "), expansion, title=_expansion(next_))
 
 
 def encoding(next_: Encoding | None) -> Content:
@@ -134,7 +133,8 @@ def encoding(next_: Encoding | None) -> Content:
         )
         for field in next_.fields
     )
-    return tag("div", fields, class_="gc-debug-fields", title=next_.description)
+    word = tag("p", tag("small", f"format {next_.format}"), f"{next_.word:#010x}")
+    return tag("div", fields, word, class_="gc-debug-fields", title=next_.description)
 
 
 def as_text(debugger: Debugger) -> str:
