@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import tee
 from typing import TYPE_CHECKING, Any
 
 from glasscc import limits
@@ -70,7 +72,7 @@ class Trial:
 
     program: Pascal
     request: Request
-    stdin: str
+    stdin: str | Iterable[str]
 
     def run(self, passing: Any, emit: Emit = ignore) -> Outcome:
         return self.program.run(
@@ -99,19 +101,27 @@ def read(request: Request) -> Reading:
                     console.flush()
 
         try:
-            return Ending(warnings=trial(console.given).run(request[PASSING], show_output).warnings)
+            return Ending(
+                warnings=trial(_lines_from(console)).run(request[PASSING], show_output).warnings
+            )
         finally:
             console.flush()
 
     def run_all(console: Console) -> Ending:
+        inputs = tee(_lines_from(console), len(MODES))  # each line is asked for only once
+        table = _compared(dict(zip(MODES, map(trial, inputs), strict=True)))
         if request.session is None:  # a cell has the picture for this
-            table = passing(trial(console.given), request).text
-            console.write(f"{table}\n".encode(errors="replace"))
+            console.write(f"{table.text}\n".encode(errors="replace"))
         return Ending()
 
     if request[PASSING] == "all":
         return Reading(program, run=run_all, unasked=("passing",), rerun=trial)
     return Reading(program, run=run, rerun=trial)
+
+
+def _lines_from(console: Console) -> Iterator[str]:
+    while line := console.read_line():
+        yield line.decode(errors="replace")
 
 
 def frames(trial: Trial, request: Request) -> Picture:
@@ -129,11 +139,15 @@ def frames(trial: Trial, request: Request) -> Picture:
 
 
 def passing(trial: Trial, _: Request) -> Picture:
+    return _compared(dict.fromkeys(MODES, trial))
+
+
+def _compared(trials: dict[str, Trial]) -> Picture:
     from glasscc_widgets.pascal.pictures import Column, side_by_side
 
     def column(mode: str) -> Column:
         try:
-            return Column(trial.run(mode).stdout)
+            return Column(trials[mode].run(mode).stdout)
         except RunError as fault:
             return Column(fault.stdout, fault.diagnostics[0])
 

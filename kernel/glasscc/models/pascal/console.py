@@ -1,6 +1,7 @@
 """What `read` takes and `write` gives."""
 
 import re
+from collections.abc import Iterable
 
 from glasscc import limits
 from glasscc.diagnostics import Diagnostic, RunError
@@ -9,13 +10,18 @@ from glasscc.models.pascal.symbols import Value
 from glasscc.source import Source, Span
 from glasscc.tracing import Emit
 
-WORD = re.compile(r"\s*(\S*)")
+WORD = re.compile(r"\S+")
 INTEGER = re.compile(r"[-+]?[0-9]{1,30}")
+
+Input = str | Iterable[str]  # all of it, or its lines as they are typed
 
 
 class Console:
-    def __init__(self, stdin: str, emit: Emit) -> None:
-        self.input = Source.read(stdin).text
+    def __init__(self, stdin: Input, emit: Emit) -> None:
+        self.lines = iter(
+            Source.read(stdin).text.splitlines(True) if isinstance(stdin, str) else stdin
+        )
+        self.line = ""  # the one being read; the next is asked for only when it is needed
         self.position = 0
         self.written: list[str] = []
         self.size = 0
@@ -31,9 +37,11 @@ class Console:
         self.emit(Wrote(self.written[-1]))
 
     def read_integer(self, span: Span) -> int:
-        found = WORD.match(self.input, self.position)
-        assert found, "the pattern matches even an empty text"
-        word, self.position = found[1], found.end()
+        while not (found := WORD.search(self.line, self.position)):
+            self.line, self.position = next(self.lines, ""), 0
+            if not self.line:
+                break
+        word, self.position = (found[0], found.end()) if found else ("", 0)
         if INTEGER.fullmatch(word):
             return int(word)
         problem = f"the input has `{word[:40]}`" if word else "there is no more input"
@@ -43,4 +51,6 @@ class Console:
         )
 
     def skip_line(self) -> None:
-        self.position = self.input.find("\n", self.position) + 1 or len(self.input)
+        if not self.line:
+            next(self.lines, "")
+        self.line, self.position = "", 0

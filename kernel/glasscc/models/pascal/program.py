@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from glasscc import limits
 from glasscc.diagnostics import Diagnostic, RunError
-from glasscc.models.pascal.console import Console
+from glasscc.models.pascal.console import Console, Input
 from glasscc.models.pascal.declarations import Checked, check_program
 from glasscc.models.pascal.evaluator import PARTS_PER_STEP
 from glasscc.models.pascal.interpreter import Interpreter, Passing
@@ -54,7 +54,7 @@ class Pascal:
 
     def run(
         self,
-        stdin: str = "",
+        stdin: Input = "",
         *,
         passing: Passing = "value",
         scope: Scope = "static",
