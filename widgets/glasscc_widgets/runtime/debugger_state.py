@@ -23,14 +23,14 @@ WORD = "gc-debug-word"
 
 
 def registers(debugger: Debugger) -> Markup:
-    def cell(register: Register, value: str, watched: str = "") -> Markup:
+    def cell(register: Register, value: str, watched: str) -> Markup:
         return tag(
             "div",
             tag("small", register.name),
             tag("span", value, class_=_classes(zero=value == "0")),
             class_=_classes(changed=register.is_changed, wide=register.single is not None),
             title=f"{register.value % 2**32:#010x} = {register.value}",
-            data_watch=watched or register.name,
+            data_watch=watched,
             data_here=register.is_changed,
         )
 
@@ -39,8 +39,9 @@ def registers(debugger: Debugger) -> Markup:
     return tag("div", integers, tag("div", counter), floats, class_="gc-debug-registers")
 
 
-def _integers(debugger: Debugger) -> list[tuple[Register, str]]:
-    return [(r, spelt(r.value, r.name)) for r in debugger.registers() if r.single is None]
+def _integers(debugger: Debugger) -> list[tuple[Register, str, str]]:
+    """Each with its value, and the register that a click on it asks about."""
+    return [(r, spelt(r.value, r.name), r.name) for r in debugger.registers() if r.single is None]
 
 
 def _floats(debugger: Debugger) -> Iterator[tuple[Register, str, str]]:
@@ -169,9 +170,7 @@ def _tail(text: str) -> str:
 
 
 def as_text(debugger: Debugger, now: Moment) -> str:
-    held = [
-        f"{r.name} = {v}" for r, v, *_ in (*_integers(debugger), *_floats(debugger)) if v != "0"
-    ]
+    held = [f"{r.name} = {v}" for r, v, _ in (*_integers(debugger), *_floats(debugger)) if v != "0"]
     parts = [
         f"Registers other than 0: {', '.join(held)}",
         described(now),
