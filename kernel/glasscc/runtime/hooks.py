@@ -292,7 +292,7 @@ class Hooks:
         def hook() -> None:
             call, home, tags = shadow.passing or (None, "", [LIBRARY] * len(pointers))
             shadow.passing, base = None, registers[SP] - LINKAGE
-            activation = Activation(function, frame, base, call, home)
+            activation = Activation(function, frame, base, call, home, keeper=shadow.era)
             if is_allocator and call:
                 self.enter_allocator(activation, tags)
             for (offset, register), tag in zip(pointers, tags, strict=False):

@@ -45,6 +45,10 @@ class Activation:
     arguments: tuple[int, ...] = ()  # kept only for the allocator
     tags: dict[str | int, Tag] = field(default_factory=dict)  # by a temporary's register or offset
     regions: dict[int, Region] = field(default_factory=dict)  # by offset; made when first needed
+    keeper: object = None  # the `Shadow.era` in which it may be changed
+
+    def copy_for(self, era: object) -> Activation:
+        return replace(self, tags=dict(self.tags), regions=dict(self.regions), keeper=era)
 
     @property
     def is_library(self) -> bool:
@@ -62,11 +66,17 @@ class Shadow:
     words: dict[int, tuple[int, Region]] = field(default_factory=dict)
     passing: tuple[ir.Call, str | int, list[Tag]] | None = None  # from a call to its prologue
     has_missed_stores: bool = False  # after one through an untagged pointer, marks prove nothing
+    era: object = None  # changes with each copy
 
     def copy(self) -> Shadow:
+        """Only the newest call can change, so the two share the rest until those resume."""
+        self.era, era = object(), object()
+        if self.stack:
+            self.stack[-1].keeper = self.era
         return replace(
             self,
-            stack=[replace(a, tags=dict(a.tags), regions=dict(a.regions)) for a in self.stack],
+            era=era,
+            stack=self.stack[:-1] + [top.copy_for(era) for top in self.stack[-1:]],
             live={region: marks.copy() for region, marks in self.live.items()},
             blocks=dict(self.blocks),
             globals=dict(self.globals),
@@ -74,7 +84,7 @@ class Shadow:
         )
 
     def weight(self) -> int:
-        return 4 * len(self.stack) + len(self.live) + len(self.words) // 8
+        return len(self.stack) // 50 + len(self.live) + len(self.words) // 8
 
     def restore(self, earlier: Shadow) -> None:
         """Become a copy of `earlier`. The tables change in place, since hooks hold on to them."""
@@ -89,7 +99,8 @@ class Shadow:
 
     def local(self, activation: Activation, variable: ir.Var) -> Region:
         offset = activation.frame.variables[variable]
-        if (region := activation.regions.get(offset)) is None:
+        region = activation.regions.get(offset)
+        if region is None or region not in self.live:  # a picture may have made it in a copy
             start, size = activation.frame_pointer + offset, variable.size
             name, owner = written_name(variable), activation.function.span.text
             region = Region("local", start, size, name, variable.span, variable.declared, owner)
@@ -108,7 +119,10 @@ class Shadow:
     def leave(self) -> Activation:
         for region in self.stack[-1].regions.values():
             self.live.pop(region, None)
-        return self.stack.pop()
+        finished = self.stack.pop()
+        if self.stack and self.stack[-1].keeper is not self.era:
+            self.stack[-1] = self.stack[-1].copy_for(self.era)
+        return finished
 
     def is_assigned(self, region: Region, address: int, size: int = 1) -> bool:
         """False only if it is certain that none of these bytes has been given a value."""
