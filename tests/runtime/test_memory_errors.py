@@ -21,6 +21,15 @@ MISTAKES = {
     "before": (program("char *p = malloc(8);\nreturn p[-1]; //!"), "before the start"),
     "null": (program("struct box *p = NULL;\np->b = 1; //!", BOX), "null pointer: `p->b = 1`"),
     "wild": (program("int *p;\n*p = 1; //!"), "through `p`, which was never assigned"),
+    "far from null": (program("int *p = 0;\np[100000] = 1; //!"), "null pointer"),
+    "a number": (program("int *p = (int *)1234;\n*p = 1; //!"), "wild pointer: `*p = 1` writes at"),
+    "an ended array": (
+        program("int *p, n = 2; { int a[n]; p = a; } int b[n];\n*p = 1; //!"), "dangling pointer"
+    ),
+    "in a macro": (
+        program("int **p = malloc(4);\nSAY(**p); //!", '#define SAY(x) printf("%d", x)'),
+        "through a pointer, which was never assigned",
+    ),
     "wild field": (
         program("struct n { struct n *next; } *p = malloc(4);\np->next->next = 0; //!"),
         "through `p->next`, which was never assigned",
@@ -88,6 +97,8 @@ def test_a_fault_shows_the_declaration_and_the_calls_that_led_to_it():
         "int *p = malloc(4); free(p); p = malloc(4); free((void *)(long)p); free(NULL);",
         "int *a = malloc(4), *b = a; free(a); a = malloc(4);"
         "for (int i = 0; i < 4; i++) ((char *)&b)[i] = ((char *)&a)[i]; *b = 1;",
+        "struct { char c; int n; } s, t; s.c = s.n = 1;"
+        "for (int i = 0; i < 8; i++) ((char *)&t)[i] = ((char *)&s)[i];",
         "int x = 1, y = 2, *p = x ? &x : &y, *q = !x ? &x : &y; *p = *q;",
     ],
 )

@@ -53,7 +53,12 @@ def warn_if_outside_array(context: Context, place: Expr) -> None:
         case checked.Subscript(checked.Typed(type=Array(_, int(length))) as array, index):
             number = fold(index)
             if number is not None and not 0 <= number < length and types.is_scalar(place.type):
-                message = f"the subscripts of {quoted(array)} run from 0 to {length - 1}"
+                name = (
+                    f"`{array.symbol.name}`"
+                    if isinstance(array, checked.Variable)
+                    else quoted(array)
+                )
+                message = f"the subscripts of {name} run from 0 to {length - 1}"
                 context.report.warn(f"{message}, and this one is {number}", index.span)
 
 

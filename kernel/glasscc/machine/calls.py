@@ -7,9 +7,10 @@ return is the jump through a register that arrives at the address which was link
 from __future__ import annotations
 
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from operator import itemgetter
+from typing import NamedTuple
 
 from glasscc import limits
 from glasscc.diagnostics import Diagnostic, Note, RunError
@@ -29,8 +30,7 @@ MOST_WARNINGS = 20
 _preserved = itemgetter(*PRESERVED)
 
 
-@dataclass(slots=True)
-class Call:
+class Call(NamedTuple):
     site: int  # the index of the `jal`
     entry: int  # of the function's first instruction
     preserved: tuple[int, ...]  # what the PRESERVED registers held then
@@ -141,7 +141,8 @@ class Calls:
         before = zip(PRESERVED, call.preserved, strict=True)
         changed = {register: old for register, old in before if registers[register] != old}
         if self.stack:
-            self.stack[-1].excused = self.stack[-1].excused.union(changed)
+            caller = self.stack[-1]
+            self.stack[-1] = caller._replace(excused=caller.excused.union(changed))
         if self.warns and call.entry not in self.warnings and len(self.warnings) < MOST_WARNINGS:
             own = {r: old for r, old in changed.items() if r not in call.excused}
             if own:
@@ -173,19 +174,15 @@ class Calls:
 
     def copy(self) -> Calls:
         twin = copy(self)
-        twin.stack, twin.warnings = _copied(self.stack), dict(self.warnings)
+        twin.stack, twin.warnings = self.stack[:], dict(self.warnings)
         return twin
 
     def restore(self, earlier: Calls) -> None:
-        self.stack[:] = _copied(earlier.stack)
+        self.stack[:] = earlier.stack
         self.forgotten, self.warnings = earlier.forgotten, dict(earlier.warnings)
 
     def weight(self) -> int:
-        return len(self.stack)
-
-
-def _copied(stack: list[Call]) -> list[Call]:
-    return [Call(call.site, call.entry, call.preserved, call.excused) for call in stack]
+        return len(self.stack) // 50  # the calls themselves are shared
 
 
 def _listed(registers: list[int]) -> str:

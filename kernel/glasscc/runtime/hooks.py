@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from glasscc.arithmetic import Scalar
-from glasscc.frontend.types import ILP32, Array
+from glasscc.frontend.types import ILP32, Array, Struct, element_of
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 from glasscc.ir.operands import read_by
@@ -19,7 +19,7 @@ from glasscc.machine.memory import NEAR_NULL, STACK_LIMIT
 from glasscc.machine.registers import FP, NAMES, SP, V0
 from glasscc.runtime import heap, mistakes
 from glasscc.runtime.routines import Routine
-from glasscc.runtime.shadow import LIBRARY, Activation, Region, Tag, written_name
+from glasscc.runtime.shadow import LIBRARY, NULL, Activation, Region, Tag, written_name
 
 if TYPE_CHECKING:
     from glasscc.runtime.watcher import Watcher
@@ -46,14 +46,14 @@ class Hooks:
         match instruction:
             case ir.Copy(dest, source):
                 if dest.scalar is Scalar.POINTER:
-                    yield from self.pass_on(dest, source)
+                    yield from self.pass_on(dest, source, self.tag(source))
                 if dest in self.tracked:
                     yield self.mark(dest)
             case ir.Offset(dest, base, _, part):
                 is_direct = isinstance(part, ir.Element) and part.length is not None
                 if is_direct and dest in self.routine.accessed and not self.routine.is_library:
                     yield self.subscript(instruction)
-                yield from self.pass_on(dest, base)
+                yield from self.pass_on(dest, base, self.tag_or_null(base))
             case ir.Load(dest, address) if dest in self.routine.carriers or not self.is_private(
                 address
             ):
@@ -125,9 +125,13 @@ class Hooks:
         wild = Region("wild", name=f"`{written_name(variable)}`")
         return lambda: stored() if self.is_assigned(variable) else wild
 
-    def pass_on(self, dest: Var, source: Operand) -> Iterator[Hook]:
+    def tag_or_null(self, base: Operand) -> Callable[[], Tag]:
+        tag, value = self.tag(base), self.value(base)
+        return lambda: tag() or (None if value() else NULL)
+
+    def pass_on(self, dest: Var, source: Operand, tag: Callable[[], Tag]) -> Iterator[Hook]:
         """`dest` takes the tag of `source`."""
-        stack, words, tag = self.shadow.stack, self.shadow.words, self.tag(source)
+        stack, words = self.shadow.stack, self.shadow.words
         if dest in self.routine.carriers:
             home = self.routine.home(dest)
 
@@ -190,8 +194,8 @@ class Hooks:
         pointer, tag = self.value(instruction.address), self.tag(instruction.address)
         home = self.routine.home(dest) if dest in self.routine.carriers else None
         wants_value = not (instruction.is_part_of_block or self.routine.is_library)
-        text = mistakes.quoted(instruction.span) if wants_value else ""
-        wild = Region("wild", name=text)
+        text = mistakes.named(instruction.span, "a value") if wants_value else ""
+        wild = Region("wild", name=mistakes.named(instruction.span, "a pointer"))
 
         def hook() -> None:
             address, region = pointer(), tag()
@@ -206,7 +210,7 @@ class Hooks:
                     watcher.refuse_access(instruction, region, address, size)
                 elif wants_value and marks and not marks[offset]:
                     is_blank = not shadow.is_assigned(region, address, size)
-                    if is_blank and region.kind == "local":
+                    if is_blank and region.kind == "local" and not _is_byte_of(region, size):
                         watcher.warn(text, instruction.span, region.span)
             if home is not None:
                 word = shadow.words.get(address)
@@ -254,12 +258,13 @@ class Hooks:
 
         def hook() -> None:
             active, size = shadow.stack[-1], length() * each
-            start = ((below() or active.frame_pointer + frame.outgoing - frame.size) - size) & -4
+            top = below() or active.frame_pointer + frame.outgoing - frame.size
+            start = (top - size) & -4
             if size < 0 or start < STACK_LIMIT:
                 raise faults.array_length(length())
-            if earlier := active.regions.get(key):  # from the last time round a loop
-                del shadow.live[earlier]
-            type_, owner = Array(array.element, length()), active.function.span.text
+            for other in [k for k, old in active.regions.items() if k % 2 and old.start < top]:
+                del shadow.live[active.regions.pop(other)]  # its block has ended
+            type_, owner = Array(array.element, length()), active.name
             region = Region("local", start, size, name, array.dest.span, type_, owner)
             active.regions[key], shadow.live[region] = region, bytearray(size)
             shadow.words[place()] = start, region
@@ -333,3 +338,8 @@ class Hooks:
                 shadow.stack[-1].tags[finished.result_home] = tag
 
         return hook
+
+
+def _is_byte_of(region: Region, size: int) -> bool:
+    """Code that copies a struct a byte at a time has every right to read its padding."""
+    return size == 1 and region.type is not None and isinstance(element_of(region.type), Struct)

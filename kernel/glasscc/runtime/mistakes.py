@@ -1,5 +1,6 @@
 """The sentences for memory errors."""
 
+import re
 from itertools import groupby
 
 from glasscc.diagnostics import Diagnostic, Note
@@ -20,6 +21,11 @@ def quoted(span: Span) -> str:
     return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}…`"
 
 
+def named(span: Span, otherwise: str) -> str:
+    """The expression itself; but inside a macro, all that we know is the macro's use."""
+    return otherwise if re.fullmatch(r"\w+\s*\(.*\)", span.text, re.S) else quoted(span)
+
+
 def subscript(span: Span, index: int, length: int) -> Fault:
     depth, text = 0, span.text.strip("() ") if span.text.startswith("(") else span.text
     for place in reversed(range(len(text))):
@@ -38,6 +44,8 @@ def bad_access(
 ) -> Fault:
     """`doer` is the student's expression, or the library function that they called."""
     notes = _origin(region)
+    if region.kind == "null":
+        return stray_access(doer, verb, 0)
     if region.kind == "wild":
         return _fault(
             f"wild pointer: {doer} {verb} through {region.name}, which was never assigned",
@@ -53,7 +61,7 @@ def bad_access(
     if region.kind == "local" and not is_live:
         return _fault(
             f"dangling pointer: {doer} {verb} {_name(region)}, which ended when "
-            f"`{region.owner}` returned or left its block",
+            f"{region.owner} returned or left its block",
             "a local ends with its call: use `malloc`, or let the caller provide the memory",
             *notes,
         )
@@ -75,7 +83,11 @@ def bad_access(
     return _fault(f"{doer} {verb} {side} of {_name(region)}: {extent}", "", *notes)
 
 
-def null_access(doer: str, verb: str) -> Fault:
+def stray_access(doer: str, verb: str, address: int) -> Fault:
+    """Through a pointer that was made from no object."""
+    if address:
+        message = f"wild pointer: {doer} {verb} at address {address}, where there is nothing"
+        return _fault(message, "a number has been used as a pointer: is an `&` missing?")
     return _fault(
         f"null pointer: {doer} {verb} through a pointer that is `NULL`",
         "test the pointer before you follow it",

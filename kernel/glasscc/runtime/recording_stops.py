@@ -52,7 +52,8 @@ def stops_in(image: Image, module: ir.Module, source: Source) -> tuple[list[Stop
     """All of them; and where a `// here` comment in `source` asks the player to open."""
     statements = cache(Statements)
     own = [function for function in module.functions if is_own(function, module)]
-    names, stops = {function.name for function in own}, []
+    names = {function.name for function in own}
+    stops: list[Stop] = []
     for function in own:
         indices = range(entry_of(image, function), len(image.statements))
         mine = takewhile(_belongs_to(image, function), indices)

@@ -19,7 +19,7 @@ from glasscc.source import Span
 class Region:
     """One object, for one lifetime. A block that `malloc` hands out again is a new region."""
 
-    kind: Literal["local", "global", "literal", "heap", "wild", "library"]
+    kind: Literal["local", "global", "literal", "heap", "wild", "null", "library"]
     start: int = 0
     size: int = 0
     name: str = ""  # as the student wrote it
@@ -30,6 +30,7 @@ class Region:
 
 
 LIBRARY = Region("library")  # the library's own memory, which is not checked
+NULL = Region("null")  # what a field or an element of a null pointer lies in
 Tag = Region | None  # None where a pointer has been through an integer, and so is not checked
 
 
@@ -49,6 +50,12 @@ class Activation:
 
     def copy_for(self, era: object) -> Activation:
         return replace(self, tags=dict(self.tags), regions=dict(self.regions), keeper=era)
+
+    @property
+    def name(self) -> str:
+        """For a sentence. A cell's bare statements are a function with no name."""
+        text = self.function.span.text
+        return f"`{text}`" if text.isidentifier() else "its cell"
 
     @property
     def is_library(self) -> bool:
@@ -102,7 +109,7 @@ class Shadow:
         region = activation.regions.get(offset)
         if region is None or region not in self.live:  # a picture may have made it in a copy
             start, size = activation.frame_pointer + offset, variable.size
-            name, owner = written_name(variable), activation.function.span.text
+            name, owner = written_name(variable), activation.name
             region = Region("local", start, size, name, variable.span, variable.declared, owner)
             activation.regions[offset] = region
             self.live[region] = bytearray(b"\1" * size if variable.role == "parameter" else size)

@@ -98,7 +98,7 @@ class Watcher:
                 break
             doer = f"`{activation.function.span.text}`"  # ends as the one that the student called
         if region is None:
-            self.stop(mistakes.null_access(doer, verb))
+            self.stop(mistakes.stray_access(doer, verb, address))
         else:
             is_live = region in self.shadow.live
             self.stop(mistakes.bad_access(doer, verb, region, address, size, is_live))
