@@ -1,0 +1,1 @@
+"""Homework as files: handing a notebook out, and marking what comes back."""
