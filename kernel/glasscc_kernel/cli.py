@@ -20,6 +20,7 @@ from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.cells import draw_pictures, save_pictures
 from glasscc_kernel.files import text_of
 from glasscc_kernel.flags import INPUT, SHOW, STEP, Refusal, Unknown, find_flag, read_value
+from glasscc_kernel.homework.assign import assign
 from glasscc_kernel.language import Language, Reading, Request
 from glasscc_kernel.languages import LANGUAGES
 
@@ -219,6 +220,9 @@ def show(
         save_pictures(pictures, output)
     if reading.failure:
         raise reading.failure
+
+
+app.command()(reporting(assign))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
