@@ -60,6 +60,10 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         if not (cell := magic.body).text.strip():
             return None
     language = language_of(magic) or PLAIN
+    if magic and language.perform:
+        for picture in language.perform(magic, session):
+            front_end.show(picture)
+        return None
     flags = read_flags(language, magic.rest) if magic else {}
     if language.read is None:
         assert magic

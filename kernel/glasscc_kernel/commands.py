@@ -1,10 +1,10 @@
-"""The line magics: `%help`, `%defined` and `%forget`."""
+"""The line magics: `%help`, `%defined`, `%forget` and those of homework."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from glasscc_kernel.flags import suggest
-from glasscc_kernel.language import Language, Session
+from glasscc_kernel.language import Language, Session, lazily
 from glasscc_kernel.languages import LANGUAGES
 from glasscc_kernel.magic_line import Word, refuse
 from glasscc_widgets.messages import aside, table
@@ -48,7 +48,7 @@ def _help_on(language: Language) -> Iterator[Picture]:
     title = f"%%{language.name}"
     text = f"{title}: {language.summary} For example:\n\n{language.example}"
     yield picture(tag("pre", language.example), text, title=title, caption=language.summary)
-    if rows := [row for _, row in _options(language)]:
+    if rows := [row for _, row in _options(language)] + language.reference():
         yield table("", ["", ""], rows)
 
 
@@ -115,6 +115,12 @@ COMMANDS = {
             "Explain everything, or one magic, flag or picture.",
             show_help,
             lambda _: topics(),
+        ),
+        Command(
+            "marks",
+            "",
+            "Total the marks of the exercises so far.",
+            lazily("glasscc_kernel.marks:show_marks"),
         ),
         Command("defined", "", "List what the C cells have defined.", show_defined),
         Command(

@@ -39,6 +39,8 @@ def _for_magic_line(magic: Magic, cursor: Cursor) -> dict[str, str]:
         words = list(words_of(magic.rest._replace(end=start)))
     except CompileError:  # the cursor is inside quotes
         return {}
+    if language.arguments:
+        return language.arguments([word.text for word in words], cursor.session)
     flags = {flag.name: flag for flag in language.flags}
     latest = next((flags.get(word.text) for word in reversed(words) if word.is_flag), None)
     if latest and latest.placeholder and not typed.startswith("-"):

@@ -35,6 +35,7 @@ class Runner:
     def __init__(self, shell: Any) -> None:
         self.shell = shell
         self.session = Session()
+        self.session.python_names = self._python_names
         self._cell = ""  # the id of the cell that is running
         self._widgets: dict[str, list[Widgets]] = {}  # by the id of their cell
         shell.glasscc = self
@@ -72,6 +73,9 @@ class Runner:
     def prepare_for_python(self) -> None:
         self.shell.push({"glasscc": glasscc, "last": self.session.last})
         self.let_objects_draw_themselves()
+
+    def _python_names(self) -> dict[str, Any]:
+        return {**self.shell.user_ns, "glasscc": glasscc, "last": self.session.last}
 
     def let_objects_draw_themselves(self) -> None:
         from glasscc_widgets.drawing import draw

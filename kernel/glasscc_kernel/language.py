@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -14,6 +14,7 @@ from glasscc.source import Source
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
     from glasscc.runtime.debugger import Debugger
+    from glasscc_kernel.magic_line import Magic
     from glasscc_widgets.live import Bench
     from glasscc_widgets.picture import Picture
 
@@ -35,6 +36,7 @@ class Session:
 
     def __init__(self) -> None:
         self.last: object = None
+        self.python_names: Callable[[], Mapping[str, Any]] = dict  # what `%%py` can see
         self._states: dict[type, Any] = {}
 
     def state(self, kind: type[T]) -> T:
@@ -139,6 +141,10 @@ class Language:
     read: Callable[[Request], Reading] | None = None  # raises CompileError
     # In place of `read`: turns a body into Python of the same length, for IPython to run.
     as_python: Callable[[str], str] | None = None
+    # In place of `read`, for a magic that reads its own line: carries out the whole cell.
+    perform: Callable[[Magic, Session], Iterator[Picture]] | None = None
+    arguments: Callable[[list[str], Session], dict[str, str]] | None = None  # Tab, on that line
+    reference: Callable[[], list[list[str]]] = list  # more rows for `%help`
     flags: tuple[Flag[Any], ...] = ()
     pictures: Callable[[], Mapping[str, Drawing]] = dict
     default_pictures: tuple[str, ...] = ()

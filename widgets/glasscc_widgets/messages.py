@@ -15,7 +15,7 @@ def diagnostics(found: Sequence[Diagnostic]) -> Picture:
 
     def draw(shown: int) -> Picture:
         return picture(
-            map(_diagnostic, found[:shown]),
+            map(diagnostic_block, found[:shown]),
             "\n\n".join(map(str, found[:shown])),
             notes=cut_short(shown, len(found), "messages"),
         )
@@ -42,7 +42,7 @@ def table(title: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) ->
     return fitted(draw, len(rows))
 
 
-def _diagnostic(diagnostic: Diagnostic) -> Markup:
+def diagnostic_block(diagnostic: Diagnostic) -> Markup:
     headline = f"{diagnostic.severity}: {diagnostic.message}\n"
     advice = f"\nhelp: {diagnostic.help}" if diagnostic.help else ""
     excerpts = str(diagnostic).removeprefix(headline).removesuffix(advice)

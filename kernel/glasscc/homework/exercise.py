@@ -106,7 +106,10 @@ def assigned_text(exercise: Exercise, practice: bool) -> str:
 
 
 def _magic_line(word: str, cell: Source) -> re.Match[str] | None:
-    return re.match(rf"\s*(?P<line>%%[^\S\n]*{word}(?!\S)(.*))\n?", cell.text, re.IGNORECASE)
+    """As in any cell, blank lines, comments and line magics may come first."""
+    above = r"(?:[\s\ufeff\u200b]|//.*|[%％](?![%％]).*)*+"
+    line = rf"(?P<line>[%％]{{2}}[^\S\n]*{word}(?!\w)(.*?))(?:[^\S\n]//.*)?(?:\n|\Z)"
+    return re.match(above + line, cell.text, re.IGNORECASE)
 
 
 def _part(cell: Source, start: int, end: int) -> Source:
@@ -133,7 +136,7 @@ def _read_options(words: list[Span]) -> dict[str, str]:
 def _read_sections(cell: Source, start: int) -> tuple[Section, ...]:
     headings = list(_headings(cell, start))
     ends = [*(line.start for _, line in headings), len(cell.text)]
-    if stray := re.compile(r"\S.*").search(cell.text, start, ends[0]):
+    if stray := re.compile(r"(?m)^(?![^\S\n]*//).*\S").search(cell.text, start, ends[0]):
         advice = "put a line such as `--- given` or `--- solution` above it"
         refuse("this line is in no section", Span(cell, *stray.span()), advice)
     sections: list[Section] = []

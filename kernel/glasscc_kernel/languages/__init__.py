@@ -4,6 +4,7 @@ from glasscc_kernel.languages import (
     attributes,
     automaton,
     c,
+    exercises,
     grammar,
     heap,
     lexer,
@@ -28,6 +29,8 @@ LANGUAGES = {
         pascal.PASCAL,
         heap.HEAP,
         py.PYTHON,
+        exercises.EXERCISE,
+        exercises.ANSWER,
     )
 }
 PLAIN = c.C  # the language of a cell that has no magic
