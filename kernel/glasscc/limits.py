@@ -30,6 +30,8 @@ EXAMPLE_TOKENS = 1_000  # in a sentence that we make up
 SET_WORK = 10_000_000  # members looked at while FIRST and FOLLOW are found
 TABLE_ENTRIES = 1_000_000  # that are not blank, in a parsing table
 REWRITING_WORK = 500_000  # symbols written while a grammar is transformed
+LISTING_WORK = 400_000  # strings joined while the sentences of an exercise's grammar are listed
+COMPARED_LENGTH = 40  # tokens, in the sentences by which two grammars are compared
 ACTION_TOKENS = 2_000  # between one pair of braces in an attribute grammar
 FORMULA_NESTING = 200
 VALUE_DIGITS = 1_000  # of a number that an equation works out
@@ -52,6 +54,8 @@ STACK_SIZE = 8 * MEGABYTE
 DATA_SIZE = 256 * MEGABYTE  # static data and the heap together
 GRAPH_NODES = 150
 PICTURE_SIZE = 2 * MEGABYTE
+NOTEBOOK_SIZE = 50 * MEGABYTE  # of a submission, with its outputs
+MARKING_SECONDS = 600  # for one answer; past this, a checker has hung and a person must mark it
 
 
 def allow_nesting() -> None:

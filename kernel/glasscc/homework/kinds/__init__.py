@@ -1,6 +1,6 @@
 """The registry of kinds of exercise. To add one, write its module and list it here."""
 
-from glasscc.homework.kinds import py, text, value
+from glasscc.homework.kinds import ambiguous, attributes, grammar, py, regular, text, value
 
 KINDS = {
     kind.name: kind
@@ -8,6 +8,12 @@ KINDS = {
         value.VALUE,
         text.TEXT,
         py.PY,
+        regular.REGEX,
+        regular.NFA_KIND,
+        regular.DFA_KIND,
+        grammar.GRAMMAR,
+        ambiguous.AMBIGUOUS,
+        attributes.ATTRIBUTES,
         # Keep one kind to a line.
     )
 }
