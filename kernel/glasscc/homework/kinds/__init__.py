@@ -1,6 +1,17 @@
 """The registry of kinds of exercise. To add one, write its module and list it here."""
 
-from glasscc.homework.kinds import ambiguous, attributes, grammar, py, regular, text, value
+from glasscc.homework.kinds import (
+    ambiguous,
+    attributes,
+    c,
+    grammar,
+    mips,
+    output,
+    py,
+    regular,
+    text,
+    value,
+)
 
 KINDS = {
     kind.name: kind
@@ -14,6 +25,9 @@ KINDS = {
         grammar.GRAMMAR,
         ambiguous.AMBIGUOUS,
         attributes.ATTRIBUTES,
+        c.C,
+        mips.MIPS,
+        output.OUTPUT,
         # Keep one kind to a line.
     )
 }

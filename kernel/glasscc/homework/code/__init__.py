@@ -1,0 +1,1 @@
+"""What the kinds that run code share: reading tests, compiling them with an answer, and running."""
