@@ -21,6 +21,7 @@ from glasscc_kernel.cells import draw_pictures, save_pictures
 from glasscc_kernel.files import text_of
 from glasscc_kernel.flags import INPUT, SHOW, STEP, Refusal, Unknown, find_flag, read_value
 from glasscc_kernel.homework.assign import assign
+from glasscc_kernel.homework.grade import grade
 from glasscc_kernel.language import Language, Reading, Request
 from glasscc_kernel.languages import LANGUAGES
 
@@ -223,6 +224,7 @@ def show(
 
 
 app.command()(reporting(assign))
+app.command()(reporting(grade))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
