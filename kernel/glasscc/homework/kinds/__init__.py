@@ -9,6 +9,7 @@ from glasscc.homework.kinds import (
     output,
     py,
     regular,
+    tables,
     text,
     value,
 )
@@ -28,6 +29,7 @@ KINDS = {
         c.C,
         mips.MIPS,
         output.OUTPUT,
+        *tables.KINDS,
         # Keep one kind to a line.
     )
 }
