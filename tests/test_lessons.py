@@ -4,6 +4,10 @@ import nbclient
 import nbformat
 import pytest
 
+from glasscc.homework import marking
+from glasscc.homework.exercise import read_answer, read_exercise
+from glasscc.source import Source
+
 LESSONS = sorted((Path(__file__).parents[1] / "lessons").glob("*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -32,6 +36,44 @@ def test_a_lesson_runs_and_fails_only_where_it_means_to(path, tmp_path):
         shown = "\n".join(map(text_of, outputs))
         for expected in cell.metadata.get("glasscc", {}).get("shows", []):
             assert expected in shown, cell.source
+
+
+def exercises_in(path):
+    """Each exercise, with its place among the cells and the answer in the cell below it."""
+    cells = nbformat.read(path, as_version=4).cells
+    for at, cell in enumerate(cells):
+        if cell.cell_type == "code" and cell.source.startswith("%%exercise"):
+            exercise = read_exercise(Source(cell.source))
+            name, answer = read_answer(Source(cells[at + 1].source))
+            assert name == exercise.name
+            yield at, exercise, answer
+
+
+@each_lesson
+def test_a_lesson_ends_in_exercises_whose_solutions_are_folded_away(path):
+    cells = nbformat.read(path, as_version=4).cells
+    found = list(exercises_in(path))
+    assert len(found) >= 2
+    assert found[-1][0] >= len(cells) - 6, "only a recap may follow the last exercise"
+    for at, exercise, _ in found:
+        assert exercise.is_assigned
+        assert cells[at].metadata.jupyter.source_hidden
+
+
+@each_lesson
+def test_each_solution_gets_full_marks_and_each_starter_does_not(path):
+    for _, exercise, starter in exercises_in(path):
+        marking.verify(exercise)
+        assert marking.mark(exercise, exercise.solution).is_full, exercise.name
+        assert marking.is_untouched(exercise, starter), exercise.name
+        # An untouched answer never scores, so ask the checks themselves.
+        checks = marking.mark(exercise, starter).checks
+        assert not checks or not all(check.passed for check in checks), exercise.name
+
+
+def test_no_two_exercises_share_a_name():
+    names = [exercise.name for path in LESSONS for _, exercise, _ in exercises_in(path)]
+    assert sorted(names) == sorted(set(names))
 
 
 def text_of(output):

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 
 from glasscc.homework.exercise import Exercise, refuse
 from glasscc.homework.kind import Check, Kind
@@ -12,8 +13,8 @@ from glasscc.source import Source, Span
 DEEPEST = 50
 TOKEN = re.compile(
     r"""(?P<quoted> "[^"\n]*" | '[^'\n]*' )
-      | (?P<number> (?:(?<![\w)\]])[-+])? (?:0[xX][0-9a-fA-F]{1,50} | [0-9]{1,50}(?:\.[0-9]{1,50})?
-                    | \.[0-9]{1,50}) (?!\w) )
+      | (?P<hex> 0[xX][0-9a-fA-F]{1,50} (?!\w) )
+      | (?P<number> (?:(?:0|[1-9][0-9]{0,50})(?:\.[0-9]{1,50})? | (?<![\w.])\.[0-9]{1,50} ) (?!\w) )
       | (?P<word> \w+ )
       | (?P<operator> [<>=!:]= | -> | && | \|\| | << | >> | \+\+ )
       | \S""",
@@ -24,7 +25,9 @@ Value = tuple[Hashable, ...]  # a sequence; each set in it is a frozenset of seq
 
 
 def check(exercise: Exercise, answer: Source) -> list[Check]:
-    exact_case = "--match-case" in exercise.options
+    words = set(re.findall(r"\w+", exercise.solution.text if exercise.solution else ""))
+    has_both_cases = len({word.casefold() for word in words}) < len(words)  # as in `A -> a`
+    exact_case = has_both_cases or "--match-case" in exercise.options
     given = read_value(answer, exact_case)
     if exercise.solution is None:
         return []
@@ -38,6 +41,8 @@ def check(exercise: Exercise, answer: Source) -> list[Check]:
             given = (Fraction(_plain(answer).replace(",", "")),)
         case [Fraction() | str()], ["(", choice, ")"] | [choice, ")" | "."]:
             given = (choice,)
+        case [str() as word], [str() as quoted] if quoted == f"'{word}'":
+            given = wanted
         case ["(", choice, ")"], [_]:
             wanted = (choice,)
         case _, ["[", *items, "]"] | ["(", *items, ")"] if tuple(items) == wanted:
@@ -52,7 +57,7 @@ def check(exercise: Exercise, answer: Source) -> list[Check]:
 
 def read_value(source: Source, exact_case: bool, as_set: bool = False) -> Value:
     """Commas and blanks both separate items, and only braces give them a structure."""
-    text = _plain(source).replace("∅", "{}")
+    text = _plain(source).replace("∅", "{}").replace("→", "->")
     whole = Span(source, len(source.text) - len(source.text.lstrip()), len(source.text))
     if not text:
         refuse("there is no value here, only a comment", whole)
@@ -71,7 +76,7 @@ def read_value(source: Source, exact_case: bool, as_set: bool = False) -> Value:
             stack[-1].append(token)
     if len(stack) > 1:
         refuse("this value has a `{` with no `}`", whole, "to mean the character, quote it")
-    return tuple(item for item in stack[0] if item != ",")
+    return _sequence(stack[0])
 
 
 def _plain(source: Source) -> str:
@@ -82,16 +87,28 @@ def _plain(source: Source) -> str:
 
 
 def _tokens(text: str, exact_case: bool) -> Iterator[Hashable]:
-    text = re.sub(r"(\A|[,{(\[])(\s*[-+])\s+(?=[0-9])", r"\1\2", text)
+    """A sign is a token of its own, so `i-1` is `i - 1`. `011` is a word, as a bit string is."""
+    text = re.sub(r"(\A|[,{])\s*\+(?=[0-9])", r"\1", text)
     for token in TOKEN.finditer(text):
         match token.lastgroup:
             case "quoted":
                 yield f"'{token[0][1:-1]}'"
+            case "hex":
+                yield Fraction(int(token[0], 16))
             case "number":
-                is_hex = "x" in token[0].lower()
-                yield Fraction(int(token[0], 16)) if is_hex else Fraction(token[0])
+                yield Fraction(token[0])
             case _:
                 yield token[0] if exact_case else token[0].casefold()
+
+
+def _sequence(items: Iterable[Hashable]) -> Value:
+    match tuple(item for item in items if item != ","):
+        case ["-", Fraction() as number]:
+            return (-number,)
+        case ["+", Fraction() as number]:
+            return (number,)
+        case sequence:
+            return sequence
 
 
 def _members(items: list[Hashable]) -> Iterator[Value]:
@@ -99,17 +116,22 @@ def _members(items: list[Hashable]) -> Iterator[Value]:
     groups: list[list[Hashable]] = []
     depth = 0
     is_nested = items.count("(") + items.count("[") == items.count(")") + items.count("]")
-    for item in items:
-        if depth <= 0:
+    for item, following in pairwise([*items, ","]):
+        if depth == 0 and not (groups[-1:] == [["-"]] and isinstance(item, Fraction)):
             groups.append([])
         groups[-1].append(item)
-        depth = max(0, depth + is_nested * ((item in ("(", "[")) - (item in (")", "]"))))
-    has_commas = [","] in groups
+        # In `{(, id, )}` the brackets are members themselves.
+        if is_nested and item in ("(", "[") and following not in (",", ")", "]"):
+            depth += 1
+        elif depth and item in (")", "]"):
+            depth -= 1
+    is_by_commas = [","] in groups or ["->"] in groups[1:-1]  # a production is one member
     member: list[Hashable] = []
     for group in [*groups, [","]]:
-        member.extend(item for item in group if item != ",")
-        if member and (group == [","] or not has_commas):
-            yield tuple(member)
+        if group != [","]:
+            member.extend(group)
+        if member and (group == [","] or not is_by_commas):
+            yield _sequence(member)
             member = []
 
 
@@ -135,7 +157,8 @@ VALUE = Kind(
     "value",
     "a number, word, choice, set or sequence",
     "`12` or `0xc`, `yes`, `b`, a set `{a, b}` in any order, or a sequence `a, b, c`. Spacing does "
-    "not count, except in quotes; nor does case, unless the exercise has `--match-case`.",
+    "not count, except in quotes; nor does case, unless the exercise has `--match-case` or "
+    "its solution has a word in two cases.",
     check,
     options=("--match-case",),
 )
