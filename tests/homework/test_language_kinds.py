@@ -56,7 +56,7 @@ def test_a_wrong_expression_hears_a_shortest_string_and_earns_nothing():
 
 @pytest.mark.parametrize("alphabet", ["ab-", "a,b,-", "{a, b, -}", "a-b -", "Σ = {-,a,b}"])
 def test_a_complement_ranges_over_the_alphabet(alphabet):
-    assert points(exercise(f"regex --alphabet {alphabet}", solution='b|"-"'), "[^a]") == 1
+    assert points(exercise(f"regex --alphabet {alphabet}", solution="b|[-]"), "[^a]") == 1
 
 
 def test_a_students_copy_is_marked_by_its_visible_lines_alone():
@@ -175,6 +175,9 @@ def test_a_grammars_test_is_one_sentence_a_line():
         ("grammar --length many", {"solution": "S -> a"}, "needs a number"),
         ("grammar", {"solution": "S -> a | " + "b " * 25}, "go untested"),
         ("grammar --require unambiguous", {"solution": "S -> a"}, "no program can decide"),
+        ("grammar --require ll2", {}, "cannot be required"),
+        ("grammar", {}, "needs a solution"),
+        ("ambiguous", {}, "needs a grammar"),
         ("regex", {"solution": "a", "test": "a"}, "starts with `accept:`"),
         ("regex --alphabet 0..9", {"solution": "0"}, "needs symbols or ranges"),
         ("ambiguous", {"given": SUMS, "solution": "id + id + id"}, "only one tree"),

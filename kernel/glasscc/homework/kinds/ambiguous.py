@@ -15,9 +15,7 @@ TITLE = "Has two parse trees"
 
 
 def check(exercise: Exercise, answer: Source) -> list[Check]:
-    if exercise.given is None:
-        refuse("an `ambiguous` exercise needs a grammar, under `--- given`", exercise.span)
-    rules = _rules(exercise.given, "--ebnf" in exercise.options)
+    rules = _rules(exercise)
     if not (lines := plain_lines(answer)):
         refuse("there is no sentence here", Span(answer, 0, 0), help="the empty one is `ε`")
     tokens = tokens_of(rules, "\n".join(line.text for line in lines))
@@ -34,9 +32,17 @@ def check(exercise: Exercise, answer: Source) -> list[Check]:
     return [Check(TITLE, False, detail, mistake="is not a sentence")]
 
 
+def starter(exercise: Exercise) -> str:
+    """Blank. With no solution to mark, a mistake in the grammar must show here."""
+    _rules(exercise)
+    return ""
+
+
 @lru_cache(maxsize=32)
-def _rules(given: Source, ebnf: bool) -> Rules:
-    return Grammar(given, ebnf=ebnf).rules
+def _rules(exercise: Exercise) -> Rules:
+    if exercise.given is None:
+        refuse("an `ambiguous` exercise needs a grammar, under `--- given`", exercise.span)
+    return Grammar(exercise.given, ebnf="--ebnf" in exercise.options).rules
 
 
 AMBIGUOUS = Kind(
@@ -45,6 +51,7 @@ AMBIGUOUS = Kind(
     "One sentence, with or without blanks between its tokens. The empty one is `ε`.",
     check,
     options=("--ebnf",),
+    starter=starter,
     needs_solution=False,
     solvable=True,
 )

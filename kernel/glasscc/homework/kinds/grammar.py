@@ -11,7 +11,7 @@ from glasscc.grammars.sentences import tokens_of
 from glasscc.homework.examples import examples_of
 from glasscc.homework.exercise import Exercise, refuse
 from glasscc.homework.kind import Check, Kind
-from glasscc.homework.requirements import requirements_of
+from glasscc.homework.requirements import Requirement, requirements_of
 from glasscc.source import Source
 
 # Without `--length`, we go as far through these as a quick check allows.
@@ -32,9 +32,7 @@ class Letters(dict[str, str]):
 
 
 def check(exercise: Exercise, answer: Source) -> list[Check]:
-    requirements, length = requirements_of(exercise), _length(exercise)
-    if not (exercise.solution or requirements or exercise.is_assigned):
-        refuse("a `grammar` exercise needs a solution, or `--require`", exercise.span)
+    requirements, length = _requirements(exercise), _length(exercise)
     ebnf = "--ebnf" in exercise.options
     wanted = exercise.solution and _wanted(exercise.solution, length, ebnf)
     grammar = Grammar(answer, ebnf=ebnf)
@@ -48,6 +46,19 @@ def check(exercise: Exercise, answer: Source) -> list[Check]:
     if wanted:
         checks.append(_same_sentences(grammar.rules, *wanted))
     return checks
+
+
+def starter(exercise: Exercise) -> str:
+    """The given grammar, to be rewritten. With no solution to mark, mistakes must show here."""
+    _requirements(exercise)
+    return exercise.given.text if exercise.given else ""
+
+
+def _requirements(exercise: Exercise) -> list[Requirement]:
+    requirements = requirements_of(exercise)
+    if not (exercise.solution or requirements or exercise.is_assigned):
+        refuse("a `grammar` exercise needs a solution, or `--require`", exercise.span)
+    return requirements
 
 
 def _length(exercise: Exercise) -> int | None:
@@ -110,6 +121,7 @@ GRAMMAR = Kind(
     "A grammar, as in `%%grammar`.",
     check,
     options=("--require", "--length", "--ebnf"),
+    starter=starter,
     all_or_nothing=True,
     needs_solution=False,
 )

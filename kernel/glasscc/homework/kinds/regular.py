@@ -53,14 +53,14 @@ def _alphabet(exercise: Exercise) -> Characters | None:
         return None
     wrapped = ALPHABET.fullmatch(typed.strip())
     inside = wrapped[wrapped.lastindex or 0] if wrapped else ""
-    if not re.search(r"\.\.|[…ε]", inside):
-        try:
-            nfa = Regex(f"[{MEMBER.sub(_in_class, inside)}]").nfa()
-        except CompileError:
-            pass
-        else:
-            return Characters.union(edge.label for edge in nfa.edges if edge.label)
-    refuse("`--alphabet` needs symbols or ranges, as in `a,b` or `a-z0-9`", exercise.span)
+    complaint = "`--alphabet` needs symbols or ranges, as in `a,b` or `a-z0-9`"
+    if re.search(r"\.\.|[…ε]", inside):
+        refuse(complaint, exercise.span)
+    try:
+        nfa = Regex(f"[{MEMBER.sub(_in_class, inside)}]").nfa()
+    except CompileError:
+        refuse(complaint, exercise.span)
+    return Characters.union(edge.label for edge in nfa.edges if edge.label)
 
 
 def _in_class(member: re.Match[str]) -> str:
