@@ -25,7 +25,7 @@ class Call(NamedTuple):
 
 
 class Border:
-    """The assembly starts at index `first`. It may call the C functions that start at `callable_`."""
+    """The assembly starts at index `first`, and may call the C functions at `callable_`."""
 
     def __init__(
         self, machine: Machine, first: int, routines: Mapping[int, str], callable_: Collection[int]

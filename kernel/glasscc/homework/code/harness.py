@@ -54,8 +54,8 @@ def build(given: Source, answer: Source, asked: frozenset[str], claims: Sequence
             checker.check_item(context, item)
 
     _settle_library_names(context.top, trusted, asked)
-    for item in waiting:
-        checker.check_item(context, item)
+    for function in waiting:
+        checker.check_item(context, function)
     unit = checker.finish(context, tree.span)
     report.raise_if_failed()
 
@@ -111,7 +111,7 @@ def _check_given(context: Context, tree: syntax.Unit, asked: frozenset[str]) -> 
 def _settle_library_names(
     top: symbols.Scope, trusted: frozenset[str], asked: frozenset[str]
 ) -> None:
-    """To a test, `strcmp` is the library's, unless the exercise is to write it: then it never is."""
+    """To a test, `strcmp` is the library's, unless the exercise is to write it."""
     for name, symbol in libc.scope().symbols.items():
         if name not in trusted:
             top.symbols.pop(name, None)
