@@ -55,8 +55,11 @@ def language_of(magic: Magic | None) -> Language | None:
 def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | None:
     """Carry out the line magics at the top of `cell`, and then the rest of it."""
     while (magic := find_magic(cell)) and not language_of(magic):
-        for picture in run_command(magic, session):
-            front_end.show(picture)
+        for shown in run_command(magic, session):
+            if isinstance(shown, Picture):
+                front_end.show(shown)
+            else:
+                front_end.open(shown)
         if not (cell := magic.body).text.strip():
             return None
     language = language_of(magic) or PLAIN
@@ -173,7 +176,7 @@ def save_pictures(pictures: Sequence[Picture], file: Path) -> None:
         raise Refusal(f"`{file}` cannot be written: {error.strerror}") from None
 
 
-def run_command(magic: Magic, session: Session) -> Iterator[Picture]:
+def run_command(magic: Magic, session: Session) -> Iterator[Picture | Widgets]:
     words = list(words_of(magic.rest))
     if command := COMMANDS.get(magic.name.removeprefix("%")):
         yield from command.perform(words, session)

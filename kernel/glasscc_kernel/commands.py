@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from glasscc_kernel.flags import suggest
 from glasscc_kernel.language import Language, Session, lazily
@@ -10,13 +11,16 @@ from glasscc_kernel.magic_line import Word, refuse
 from glasscc_widgets.messages import aside, table
 from glasscc_widgets.picture import Picture
 
+if TYPE_CHECKING:
+    from glasscc_widgets.live import Widgets
+
 
 @dataclass(frozen=True)
 class Command:
     name: str
     placeholder: str
     summary: str
-    perform: Callable[[list[Word], Session], Iterator[Picture]]
+    perform: Callable[[list[Word], Session], Iterator["Picture | Widgets"]]
     arguments: Callable[[Session], Collection[str]] = lambda _: ()  # for completion
 
     @property
@@ -121,6 +125,13 @@ COMMANDS = {
             "",
             "Total the marks of the exercises so far.",
             lazily("glasscc_kernel.marks:show_marks"),
+        ),
+        Command(
+            "practice",
+            "KIND [--seed N]",
+            "Make up a problem on automata or parsing, with a grid that marks each entry.",
+            lazily("glasscc_kernel.practice:practise"),
+            lazily("glasscc_kernel.practice:kinds"),
         ),
         Command("defined", "", "List what the C cells have defined.", show_defined),
         Command(

@@ -154,7 +154,7 @@ class Workbench:
     def _redraw(self, change: object = None) -> None:
         if self._is_loading:
             return
-        self.cell_text.value = _offered(self.as_cell(self.texts))
+        self.cell_text.value = offered(self.as_cell(self.texts))
         picks = {PICKS: self.picks.value} if self.bench.hears_picks else {}
         try:
             view = self.bench.respond({**self.texts, **picks})
@@ -197,7 +197,7 @@ def outputs_of(shown: Picture) -> tuple[dict[str, object]]:
     return ({"output_type": "display_data", "data": shown._repr_mimebundle_(), "metadata": {}},)
 
 
-def _offered(cell: str) -> Markup:
+def offered(cell: str) -> Markup:
     button = tag("button", "Copy as a cell", type="button", data_copy=True)
     advice = tag("small", "To keep your work, paste it over the cell.")
     return _html(tag("div", button, advice), tag("pre", cell))
