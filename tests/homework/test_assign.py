@@ -122,7 +122,6 @@ def test_the_instructors_trial_answers_are_dropped(line):
         markdown(f"<!-- {OTHER} -->"),
         code(f"/* hard */\n{OTHER}"),
         code(f"# hard\n{OTHER}"),
-        code(f"%marks\n{OTHER}"),
         code("".join(f"// {line}\n" for line in OTHER.splitlines())),
         *(
             code(OTHER.replace("%%exercise", typed))
@@ -143,9 +142,11 @@ def test_what_would_be_copied_as_plain_text_is_refused(cell):
     assert "students would see" in said and "cell 2, line" in said
 
 
-def test_an_exercise_under_a_line_comment_never_leaks():
-    assign(code(f"// secret\n{TWICE}"))
-    assert not STUDENT.exists() or not has_secrets()
+@pytest.mark.parametrize("above", ["// secret", "%marks", "\n\n"])
+def test_an_exercise_is_found_under_whatever_the_kernel_allows_above_it(above):
+    _, answer = handed_out(code(f"{above}\n{TWICE}")).cells
+    assert answer.source.startswith("%%answer twice")
+    assert not has_secrets()
 
 
 @pytest.mark.parametrize(

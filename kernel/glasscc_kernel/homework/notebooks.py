@@ -21,8 +21,10 @@ class Cell:
 
     @property
     def magic(self) -> str:
-        """The magic that a code cell starts with, such as "%%exercise", or else nothing."""
+        """A code cell's `%%` magic, such as "%%exercise", or else nothing."""
         magic = find_magic(self.source) if self.kind == "code" else None
+        while magic and not magic.name.startswith("%%"):  # line magics may stand above it
+            magic = find_magic(self.source, magic.rest.end)
         return magic.name if magic else ""
 
 
