@@ -25,7 +25,16 @@ def test_a_heading_is_read_however_it_is_typed(heading):
 
 
 @pytest.mark.parametrize(
-    "heading", ["--- hiden test", "--- soluton", "-- soluton", "--- answer", "--- hidden test 2"]
+    "heading",
+    [
+        "--- hiden test",
+        "--- soluton",
+        "-- soluton",
+        "--- answer",
+        "--- hidden test 2",
+        "--- [hidden test]",
+        "- - - soluton",
+    ],
 )
 def test_a_misspelt_heading_is_an_error_and_never_text(heading):
     with pytest.raises(CompileError, match="there is no section") as raised:

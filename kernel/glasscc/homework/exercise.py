@@ -18,7 +18,9 @@ HEADINGS: dict[str, SectionName] = {
     "hidden test": "test",
 }
 DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
-DASHED_LINE = re.compile(rf"^[^\S\n]*([{DASHES}]+)[^\S\n]*([^\W\d_].*)$", re.MULTILINE)
+DASHED_LINE = re.compile(
+    rf"^[^\S\n]*([{DASHES}]++(?: [{DASHES}]++)*+)[^\S\n]*+([\[(<*#'\"]*+[^\W\d_].*)$", re.MULTILINE
+)
 USAGE = "the first line is like `%%exercise gcd c --points 4`"
 
 

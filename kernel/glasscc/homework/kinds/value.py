@@ -127,7 +127,8 @@ def _members(items: list[Hashable]) -> Iterator[Value]:
             depth -= 1
     is_by_commas = [","] in groups or ["->"] in groups[1:-1]  # a production is one member
     member: list[Hashable] = []
-    for group in [*groups, [","]]:
+    groups.append([","])
+    for group in groups:
         if group != [","]:
             member.extend(group)
         if member and (group == [","] or not is_by_commas):
