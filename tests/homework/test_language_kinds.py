@@ -179,7 +179,7 @@ def test_a_grammars_test_is_one_sentence_a_line():
         ("grammar", {}, "needs a solution"),
         ("ambiguous", {}, "needs a grammar"),
         ("regex", {"solution": "a", "test": "a"}, "starts with `accept:`"),
-        ("regex --alphabet 0..9", {"solution": "0"}, "needs symbols or ranges"),
+        ("regex --alphabet 9..0", {"solution": "0"}, "is not a range"),
         ("ambiguous", {"given": SUMS, "solution": "id + id + id"}, "only one tree"),
         ("attributes", {"solution": COUNT}, "needs inputs"),
         ("attributes", {"solution": COUNT, "test": "a a => n = 3"}, "full marks"),

@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from glasscc.automata.characters import Characters
-from glasscc_kernel.alphabets import read_alphabet
 from glasscc_kernel.cli import app
 from glasscc_kernel.flags import Refusal
+from glasscc_kernel.languages.scanning import ALPHABET
 
 ENDS_IN_AB = "start p\naccept r\np -a,b-> p\np -a-> q\nq -b-> r"
 JFLAP = """<?xml version="1.0" encoding="UTF-8"?><structure><type>fa</type><automaton>
@@ -72,13 +72,13 @@ def test_the_flags_change_how_an_expression_is_read_and_built(kernel):
     ],
 )
 def test_an_alphabet_is_read_as_people_type_it(typed, symbols):
-    assert read_alphabet(typed) == Characters.of(symbols)
+    assert ALPHABET.read(typed) == Characters.of(symbols)
 
 
 @pytest.mark.parametrize("typed", ["", ",", "z-a", "A-z", "a,ε", "a\\"])
 def test_an_alphabet_that_makes_no_sense_is_refused(typed):
     with pytest.raises(Refusal):
-        read_alphabet(typed)
+        ALPHABET.read(typed)
 
 
 def test_thousands_of_states_make_a_small_cell_and_a_billion_are_refused(kernel):

@@ -9,7 +9,7 @@ from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.source import Source, Span
 from glasscc_kernel.files import text_of
 from glasscc_kernel.flags import AT, INPUT, Refusal
-from glasscc_kernel.language import Drawing, Flag, Request, lazily
+from glasscc_kernel.language import Drawing, Flag, Request
 
 if TYPE_CHECKING:
     from glasscc.automata.characters import Characters
@@ -28,11 +28,20 @@ def _file(name: str) -> Source:
         raise Refusal(f"`{name}` cannot be read: {reason}") from None
 
 
+def _alphabet(text: str) -> Any:
+    from glasscc.automata.alphabets import read_alphabet
+
+    try:
+        return read_alphabet(text)
+    except ValueError as error:
+        raise Refusal(str(error)) from None
+
+
 ALPHABET: Flag[Characters | None] = Flag(
     "--alphabet",
     "SYMBOLS",
     "The symbols that `.` and `[^…]` range over, as in `a,b` or `a-z`.",
-    lazily("glasscc_kernel.alphabets:read_alphabet"),
+    _alphabet,
     None,
 )
 FILE: Flag[Source | None] = Flag(

@@ -5,19 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
+from glasscc.automata.alphabets import read_alphabet
 from glasscc.automata.characters import NAMED_ESCAPES, Characters, input_symbols, visible
 from glasscc.automata.machine_reader import read_automaton
 from glasscc.automata.machines import DFA, NFA
 from glasscc.automata.regex import Regex
-from glasscc.diagnostics import CompileError
 from glasscc.homework.examples import examples_of
 from glasscc.homework.exercise import Exercise, refuse
 from glasscc.homework.kind import Check, Kind
 from glasscc.source import Source
 
 STRING = re.compile(r"""(?:"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|“(.*?)”|(\S+?))(?:,?\s+|$)""")
-ALPHABET = re.compile(r"(?:[Σ∑]\s*=\s*)?(?:\{(.+)\}|\[(.+)\]|(.*))")
-MEMBER = re.compile(r"""\\.|(['"])(.)\1|[\s,，]+|.""")
 
 
 def check(exercise: Exercise, answer: Source) -> list[Check]:
@@ -48,29 +46,11 @@ def _wanted(solution: Source, kind: str, alphabet: Characters | None, plus_is_un
 
 
 def _alphabet(exercise: Exercise) -> Characters | None:
-    """Without its braces and commas, an alphabet is the inside of a class such as `[a-z01]`."""
-    if (typed := exercise.options.get("--alphabet")) is None:
-        return None
-    wrapped = ALPHABET.fullmatch(typed.strip())
-    inside = wrapped[wrapped.lastindex or 0] if wrapped else ""
-    complaint = "`--alphabet` needs symbols or ranges, as in `a,b` or `a-z0-9`"
-    if re.search(r"\.\.|[…ε]", inside):
-        refuse(complaint, exercise.span)
+    typed = exercise.options.get("--alphabet")
     try:
-        nfa = Regex(f"[{MEMBER.sub(_in_class, inside)}]").nfa()
-    except CompileError:
-        refuse(complaint, exercise.span)
-    return Characters.union(edge.label for edge in nfa.edges if edge.label)
-
-
-def _in_class(member: re.Match[str]) -> str:
-    if member[2]:
-        return member[2] if member[2].isalnum() else "\\" + member[2]
-    if member[0][0].isspace() or member[0][0] in ",，":
-        return ""
-    before, after = member.string[: member.start()][-1:], member.string[member.end() :][:1]
-    is_range = member[0] == "-" and before.isalnum() and after.isalnum()
-    return "\\" * (member[0] in "[]^-" and not is_range) + member[0]
+        return None if typed is None else read_alphabet(typed)
+    except ValueError as error:
+        refuse(str(error), exercise.span)
 
 
 def _strings(line: str) -> Iterator[str]:

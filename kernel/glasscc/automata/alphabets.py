@@ -7,7 +7,6 @@ from glasscc.automata.characters import Characters
 from glasscc.automata.escapes import Cursor, read_character
 from glasscc.diagnostics import CompileError
 from glasscc.source import Source, Span
-from glasscc_kernel.flags import Refusal
 
 WRAPPED = re.compile(r"(?:[Σ∑]\s*=\s*)?(?:[{｛](.+)[}｝]|\[(.+)\]|(.*))", re.DOTALL)
 SEPARATOR = re.compile(r"[\s,，、]+")
@@ -26,23 +25,25 @@ def read_alphabet(text: str) -> Characters:
         elif quoted := cursor.take(QUOTED):
             members.append(Characters.of(quoted[2]))
         elif cursor.peek() in "εϵ":
-            raise Refusal(
+            raise ValueError(
                 "`ε` is the empty string, which is no symbol: leave it out of the alphabet"
             )
         elif not cursor.take(SEPARATOR):
             try:
                 members.append(read_character(cursor))
             except CompileError as error:
-                raise Refusal(f"in `--alphabet`, {error.diagnostics[0].message}") from None
+                raise ValueError(f"in `--alphabet`, {error.diagnostics[0].message}") from None
     if not members:
-        raise Refusal(r"`--alphabet` needs symbols, as in `a,b` or `a-z`; a comma itself is `\,`")
+        raise ValueError(
+            r"`--alphabet` needs symbols, as in `a,b` or `a-z`; a comma itself is `\,`"
+        )
     return Characters.union(members)
 
 
 def _range(first: str, last: str) -> Characters:
     kinds = (digits, ascii_lowercase, ascii_uppercase)
     if first > last or any((first in kind) != (last in kind) for kind in kinds):
-        raise Refusal(
+        raise ValueError(
             f"`{first}-{last}` is not a range of letters or digits: for a minus sign, write `\\-`"
         )
     return Characters.between(first, last)
