@@ -32,7 +32,7 @@ def lit(pane):
 
 
 def test_the_tour_runs_to_its_end_and_shows_its_pictures(tour):
-    expect(tour.outputs.last).to_contain_text("-40 C is -40 F")
+    expect(tour.outputs.filter(has_text="-40 C is -40 F")).to_have_count(1)
     for title in ("Tokens", "Three-address code", "Stages", "Machine code"):
         expect(titled(tour, title)).to_be_visible()
     for title in ("Parse tree", "Abstract syntax tree"):
