@@ -216,10 +216,9 @@ def test_only_a_copy_for_practice_tells_right_from_wrong():
     practice, credit = (read_exercise(Source(assigned_text(master, p))) for p in (True, False))
     assert mark(practice, Source(BY_HAND)).points == 1
     for answer in (BY_HAND, BY_HAND.replace("R1", "r2")):
-        assert (mark(credit, Source(answer)).points, mark(credit, Source(answer)).checks) == (
-            None,
-            [],
-        )
+        result = mark(credit, Source(answer))
+        assert result.points is None
+        assert not result.checks
     assert "`rr1` cannot be read" in str(mark(credit, Source(BY_HAND.replace("R1", "rr1"))).error)
 
 

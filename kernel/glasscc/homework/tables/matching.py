@@ -5,6 +5,7 @@ One wrong shift would lead that walk astray, and spoil every row beyond it. So w
 without each step in turn, and keep the pairing that is kindest to the student.
 """
 
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 
@@ -16,7 +17,7 @@ Pairing = dict[str, str]  # from our name for a state to the student's
 Step = tuple[str, str]  # one of our states, and a symbol
 
 STARTS_TRIED = 3
-STEPS_DOUBTED = 6  # each costs one more search, and only a table with many faults needs more
+MOST_WALKS = 600  # only a large table with many faults needs more
 
 
 def renamed(acts: frozenset[Act], pairing: Pairing) -> frozenset[Act]:
@@ -39,7 +40,7 @@ def _shape(row: Row) -> set[tuple[str, frozenset[Act]]]:
 
 class _Search:
     def __init__(self, ours: Table, theirs: Table) -> None:
-        self.ours, self.theirs = ours, theirs
+        self.ours, self.theirs, self.walks = ours, theirs, 0
         self.our_steps = {state: _steps(row) for state, row in ours.items()}
         self.their_steps = {state: _steps(row) for state, row in theirs.items()}
         shapes = {state: _shape(row) for state, row in theirs.items()}
@@ -51,30 +52,49 @@ class _Search:
                 for label, other in shapes.items()
                 if shape & other
             }
+        self.most_alike = {s: max(rows.values(), default=0) for s, rows in self.alike.items()}
 
     def best(self) -> Pairing:
+        pairings = []
+        for seed in self._starts():
+            for is_wary in (False, True):
+                pairings.append(self._mended(seed, is_wary))
+                if self._score(pairings[-1])[1] >= -1:
+                    return pairings[-1]
+        return max(pairings, key=self._score)
+
+    def _starts(self) -> list[Pairing]:
+        """The likeliest first. Nothing leads to the start, unless by mistake."""
         start = next(iter(self.ours))
-        targets = {target for steps in self.their_steps.values() for target in steps.values()}
-        likely = sorted(self.alike[start], key=lambda s: (s in targets, -self.alike[start][s]))
-        seeds = [{start: label} for label in likely[:STARTS_TRIED]]
-        walks = [(seed, *self._walk(seed, set())) for seed in [*seeds, {}]]
-        seed, pairing, taken = max(walks, key=lambda walk: self._score(walk[1]))
+        ways_in = Counter(to for steps in self.their_steps.values() for to in steps.values())
+        labels = sorted(self.alike[start], key=lambda s: (ways_in[s], -self.alike[start][s]))
+        alike = [label for label in labels if self._is_most_alike(start, label)]
+        seeds = [{start: label} for label in dict.fromkeys([*labels[:STARTS_TRIED], *alike])]
+        seeds.sort(key=lambda seed: self._score(self._walk(seed, set(), False)[0]), reverse=True)
+        return seeds or [{}]
+
+    def _is_most_alike(self, state: str, label: str) -> bool:
+        return self.alike[state].get(label) == self.most_alike[state]
+
+    def _mended(self, seed: Pairing, is_wary: bool) -> Pairing:
+        """Doubt the step that does most harm, again and again, while that helps."""
         doubted: set[Step] = set()
-        for _ in range(STEPS_DOUBTED):
-            score, best_step = self._score(pairing), None
-            if score[1] >= -1:
-                break
+        pairing, taken = self._walk(seed, doubted, is_wary)
+        score = self._score(pairing)
+        while score[1] < -1 and self.walks < MOST_WALKS:
+            worst = None
             for step in list(taken):
-                other, others_taken = self._walk(seed, doubted | {step})
+                other, others_taken = self._walk(seed, doubted | {step}, is_wary)
                 if other != pairing and (other_score := self._score(other)) > score:
-                    pairing, taken, score, best_step = other, others_taken, other_score, step
-            if best_step is None:
+                    pairing, taken, score, worst = other, others_taken, other_score, step
+            if worst is None:
                 break
-            doubted.add(best_step)
+            doubted.add(worst)
         return pairing
 
-    def _walk(self, seed: Pairing, doubted: set[Step]) -> tuple[Pairing, list[Step]]:
-        """The pairing, and the steps that made it."""
+    def _walk(self, seed: Pairing, doubted: set[Step], is_wary: bool) -> tuple[Pairing, list[Step]]:
+        """The pairing, and the steps that made it. A wary walk avoids rows that look wrong."""
+        self.walks += 1
         pairing, used, taken = dict(seed), set(seed.values()), []
         for root in self.ours:
             if root not in pairing:
@@ -90,7 +110,9 @@ class _Search:
                 for symbol, target in self.our_steps[state].items():
                     label = their_steps.get(symbol)
                     is_new = target not in pairing and label not in used
-                    if label and is_new and (state, symbol) not in doubted:
+                    if not label or not is_new or (state, symbol) in doubted:
+                        continue
+                    if not is_wary or self._is_most_alike(target, label):
                         pairing[target] = label
                         used.add(label)
                         taken.append((state, symbol))

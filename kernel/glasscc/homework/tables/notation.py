@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from glasscc.grammars.reading.spellings import ARROW, EMPTY_WORDS, evened
@@ -38,13 +39,14 @@ class Notation:
         self.spellings |= {f"{q}{t}{q}": t for t in (*rules.terminals, rules.end) for q in "'\""}
         self.spellings |= {evened(symbol): symbol for symbol in symbols}
         self._word = re.compile(rf"{_any_of(list(self.spellings))}|\w+|\S")
+        self.acts = lru_cache(maxsize=1000)(self._acts)  # a class writes the same few entries
         self._ways: dict[tuple[str, str], list[tuple[re.Pattern[str], Act, bool]]] = {}
 
     def symbols(self, text: str) -> list[str]:
         """A word that is no symbol stays as it is."""
         return [self.spellings.get(word, word) for word in self._word.findall(text)]
 
-    def acts(self, text: str, head: str = "") -> frozenset[Act] | None:
+    def _acts(self, text: str, head: str = "") -> frozenset[Act] | None:
         """All that a cell lists, or None. Given a `head`, the cell is a top-down parser's."""
         # Blanks are believed first, in case both `a b` and `ab` are bodies.
         return self._listed(text, head, r"\s+") or self._listed(text, head, r"\s*")
