@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-TOPICS = ["cell", "startup", "emulator", "stepping", "regexes", "grammars"]
+TOPICS = ["cell", "startup", "emulator", "stepping", "regexes", "grammars", "grading"]
 
 chosen = sys.argv[1:] or TOPICS
 if unknown := [topic for topic in chosen if topic not in TOPICS]:

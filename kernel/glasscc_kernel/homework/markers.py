@@ -19,6 +19,13 @@ from glasscc_kernel.homework.papers import Answer
 from glasscc_widgets.homework import feedback
 
 MOST_WORKERS = 61  # as many as Windows can wait for
+# The mistakes that the status names, beyond what the marks say.
+RUNAWAYS = {
+    "instruction limit": "endless loop, or too slow (instruction limit)",
+    "output limit": "flood of output (output limit)",
+    "run-time fault": "run-time fault",
+    "ended early": "exits before a test has its value",
+}
 
 
 @dataclass(frozen=True)
@@ -111,7 +118,4 @@ def _mistakes(result: Mark) -> list[str]:
 def _trouble(result: Mark) -> str:
     if result.error:
         return "".join(_mistakes(result))
-    return ", ".join(m for m in _mistakes(result) if m in RUNAWAYS)
-
-
-RUNAWAYS = ()
+    return ", ".join(RUNAWAYS[m] for m in _mistakes(result) if m in RUNAWAYS)

@@ -37,7 +37,7 @@ class Result:
 
     @property
     def total(self) -> Fraction:
-        return sum((outcome.points or 0 for outcome in self.outcomes.values()), Fraction(0))
+        return sum((o.points for o in self.outcomes.values() if o.points), Fraction(0))
 
     @property
     def is_complete(self) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from io import FileIO
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -52,7 +53,7 @@ def opened(place: Path, ignored: Sequence[Path]) -> Iterator[Roll]:
     if place.is_dir():
         yield _roll(list(_in_folder(place, ignored)), place.name)
     elif place.suffix.lower() == ".ipynb" and place.is_file():
-        yield _roll([File(PurePosixPath(place.name), partial(place.open, "rb"))], "")
+        yield _roll([File(PurePosixPath(place.name), partial(FileIO, place))], "")
     else:
         try:
             archive = zipfile.ZipFile(place)
@@ -78,17 +79,24 @@ def _in_folder(folder: Path, ignored: Sequence[Path]) -> Iterator[File]:
     for path in folder.rglob("*"):
         real = path.resolve()
         if path.is_file() and skipped.isdisjoint([real, *real.parents]):
-            yield File(_tidied(path.relative_to(folder).as_posix()), partial(path.open, "rb"))
+            yield File(_tidied(path.relative_to(folder).as_posix()), partial(FileIO, path))
 
 
 def _in_zip(archive: zipfile.ZipFile) -> Iterator[File]:
     for entry in archive.infolist():
         name = entry.filename.replace("\\", "/")
         if not entry.flag_bits & UTF8_NAME:
-            with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
-                name = name.encode("cp437").decode()
+            name = _respelt(name)
         if not name.endswith("/"):
             yield File(_tidied(name), partial(_open_entry, archive, entry))
+
+
+def _respelt(name: str) -> str:
+    """macOS and Chinese Windows write names in their own encodings, without saying so."""
+    for encoding in ("utf-8", "gb2312"):
+        with suppress(UnicodeError):
+            return name.encode("cp437").decode(encoding)
+    return name
 
 
 def _open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
