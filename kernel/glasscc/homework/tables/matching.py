@@ -61,7 +61,32 @@ class _Search:
                 pairings.append(self._mended(seed, is_wary))
                 if self._score(pairings[-1])[1] >= -1:
                     return pairings[-1]
-        return max(pairings, key=self._score)
+        return self._swapped(max(pairings, key=self._score))
+
+    def _swapped(self, pairing: Pairing) -> Pairing:
+        """Two wrong steps can hide each other. Give a state another row, while that helps."""
+        score, tries, is_better = self._score(pairing), 0, True
+        while is_better:
+            is_better = False
+            for state, label in self._rivals(pairing):
+                if (tries := tries + 1) > MOST_WALKS:
+                    return pairing
+                other = {s: row for s, row in pairing.items() if row != label} | {state: label}
+                if state in pairing:
+                    other |= {s: pairing[state] for s, row in pairing.items() if row == label}
+                if (other_score := self._score(other)) > score:
+                    pairing, score, is_better = other, other_score, True
+        return pairing
+
+    def _rivals(self, pairing: Pairing) -> list[tuple[str, str]]:
+        """Other rows for each state: those that some step leads to, and those that look like it."""
+        pairs = [
+            (target, self.their_steps.get(pairing[state], {}).get(symbol, ""))
+            for state in pairing
+            for symbol, target in self.our_steps[state].items()
+        ]
+        pairs += [(s, r) for s in self.ours for r in self.alike[s] if self._is_most_alike(s, r)]
+        return [(s, row) for s, row in dict.fromkeys(pairs) if row and row != pairing.get(s)]
 
     def _starts(self) -> list[Pairing]:
         """The likeliest first. Nothing leads to the start, unless by mistake."""
