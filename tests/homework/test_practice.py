@@ -91,6 +91,24 @@ def test_nonsense_in_one_entry_is_marked_there(kind):
         assert len(text) > 500 or wrong(review) == [max(entries)]
 
 
+def test_an_entry_of_another_state_is_wrong_in_the_start_state():
+    problem = problem_of("slr", 3)
+    entries = solved(problem)
+    for (_, column), text in entries.items():
+        if (0, column) not in entries:
+            assert wrong(problem.review({(0, column): text})) == [(0, column)]
+
+
+def test_a_table_numbered_another_way_is_right_at_every_stage():
+    problem = problem_of("lr1", 0)
+    count, typed = len(problem.sheet.rows), {}
+    for (row, column), text in sorted(solved(problem).items()):
+        place = -row % count, column
+        typed[place] = re.sub(r"^(s?)(\d+)", lambda n: f"{n[1]}{-int(n[2]) % count}", text)
+        assert problem.review(typed).verdicts == dict.fromkeys(typed, True)
+    assert problem.review(typed).is_right
+
+
 def test_a_move_that_belongs_to_a_later_step_is_wrong():
     assert wrong(problem_of("parse", 0).review({(0, 3): "accept"})) == [(0, 3)]
 

@@ -16,12 +16,13 @@ from glasscc.homework.kinds import grids
 from glasscc.homework.marking import Mark, mark
 from glasscc.homework.practice_machines import DFASheet, MachineSheet, RegexSheet
 from glasscc.homework.practice_sheets import Entries, Review, Sheet
-from glasscc.homework.practice_tables import MovesSheet, TableSheet
+from glasscc.homework.practice_tables import LRSheet, MovesSheet, TableSheet
 from glasscc.source import Source
 
 KINDS = ("nfa", "dfa", "regex", "sets", "ll1", "lr0", "slr", "lalr", "lr1", "parse")
 LR_ADVICE = (
-    "Number the states any way. Write `s3` to shift, `r2` to reduce by production 2, `acc` to "
+    "Start in state 0, and number the rest any way. "
+    "Write `s3` to shift, `r2` to reduce by production 2, `acc` to "
     "accept, and a bare state for a goto."
 )
 MOVES_ADVICE = "The stack and the input, as they are before the move, may be left blank."
@@ -62,6 +63,8 @@ class Problem:
             summary = "All right. Leave out `--seed` for another problem."
         elif faults or remarks:
             summary = "Not right yet."
+        elif filled.keys() - verdicts.keys():
+            summary = "There is more to fill in, and some entries cannot be marked until then."
         else:
             summary = "No mistakes so far, but there is more to fill in."
         marks = {
@@ -116,7 +119,7 @@ def _about_a_grammar(kind: str, seed: int, random: Random) -> Problem:
         question = f"Fill in the {NAMES[kind]} table of this grammar."
         advice = "Write a production or its number. Leave the errors blank."
         subject = _numbered(grammar)
-        sheet = TableSheet(asked, *((advice, 16) if kind == "ll1" else (LR_ADVICE, 9)))
+        sheet = TableSheet(asked, advice, 16) if kind == "ll1" else LRSheet(asked, LR_ADVICE, 9)
     return Problem(seed, _exercise(kind, seed, f"\n--- given\n{text}"), question, subject, sheet)
 
 

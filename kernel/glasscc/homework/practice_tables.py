@@ -1,10 +1,17 @@
 """The sheets for FIRST and FOLLOW, for parsing tables, and for a parser's moves."""
 
+import re
+from collections.abc import Mapping
+from typing import TypeVar
+
 from glasscc.diagnostics import CompileError
 from glasscc.homework.kinds.grids import Question, marked_cells
 from glasscc.homework.marking import Mark
 from glasscc.homework.practice_sheets import Entries, Place, Sheet, Verdict
 from glasscc.homework.tables import layout
+from glasscc.homework.tables.lr import LRQuestion
+
+T = TypeVar("T")
 
 
 class TableSheet(Sheet):
@@ -35,6 +42,57 @@ class TableSheet(Sheet):
 
     def _cells(self, entries: Entries) -> dict[layout.Place, str]:
         return {cell: entries.get(place, "") for cell, place in self.places.items()}
+
+
+class LRSheet(TableSheet):
+    """A few entries can look like part of many states, and homework takes the kindest view.
+
+    Here row 0 is the start, and the rows that it leads to are marked within a finished table.
+    """
+
+    question: LRQuestion
+
+    def verdicts(self, entries: Entries, mark: Mark) -> dict[Place, Verdict]:
+        if mark.is_full or mark.error:
+            return super().verdicts(entries, mark)
+        cells = self._cells(entries)
+        row_of = self._rows_reached(cells)
+        reached = set(row_of.values())
+        spare = (row for row in self.question.grid.rows if row not in reached)
+        row_of = {state: row_of.get(state) or next(spare) for state in self.question.wanted}
+        finished = {
+            self.places[row_of[state], symbol]: re.sub(
+                r"(?<![r\d])\d+", lambda n: row_of[n[0]], text
+            )
+            for (state, symbol), text in self.question.solution().items()
+        }
+        marked = super().verdicts({**finished, **self._within(reached, entries)}, mark)
+        blank = {
+            place: Verdict(
+                False, f"Row {place[0]}, under `{self.headings[place[1]]}`: it is blank."
+            )
+            for place in finished
+            if place not in entries
+        }
+        return self._within(reached, marked | blank)
+
+    def _rows_reached(self, cells: dict[layout.Place, str]) -> dict[str, str]:
+        """The row of each state that the student's shifts and gotos have led to so far."""
+        row_of, reached = {"0": "0"}, [0]
+        for state in reached:  # which grows: a breadth-first search
+            for symbol, target in self.question.table.states[state].goto.items():
+                text = cells.get((row_of[str(state)], symbol), "")
+                for act in sorted(self.question.notation.acts(text) or ()):
+                    is_free = (
+                        act.what in self.question.grid.rows and act.what not in row_of.values()
+                    )
+                    if act.kind == "go" and is_free and target not in reached:
+                        row_of[str(target)] = act.what
+                        reached.append(target)
+        return row_of
+
+    def _within(self, rows: set[str], found: Mapping[Place, T]) -> dict[Place, T]:
+        return {place: each for place, each in found.items() if self.rows[place[0]][0] in rows}
 
 
 class MovesSheet(TableSheet):
