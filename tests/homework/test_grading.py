@@ -223,6 +223,15 @@ def test_a_zip_is_never_extracted_and_each_entry_is_limited(tmp_path, monkeypatc
     assert [path.name for path in tmp_path.iterdir()] == ["all.zip"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "gb2312"])
+def test_a_zip_need_not_say_how_its_names_are_encoded(tmp_path, encoding):
+    name = "李雷".encode(encoding)
+    place = zipped(tmp_path / "all.zip", {"x" * len(name) + ".ipynb": b""})
+    place.write_bytes(place.read_bytes().replace(b"x" * len(name), name))
+    with opened(place, []) as roll:
+        assert list(roll.students) == ["李雷"]
+
+
 def test_the_master_and_the_results_are_not_taken_for_students(tmp_path):
     lay_out(tmp_path, {"master.ipynb": notebook(WHY), "ann.ipynb": notebook(), "out/x": b""})
     grading = grade_class(tmp_path / "master.ipynb", tmp_path, tmp_path / "out")

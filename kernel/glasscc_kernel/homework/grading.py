@@ -45,8 +45,8 @@ def grade_class(master: Path, place: Path, out: Path, reveal: bool = False) -> G
     write_csv(out / GRADES, _grades(exercises, results))
     pages = [f"{PAGES}/{name}" for name in page_names([r.paper.student for r in results])]
     for result, page in zip(results, pages, strict=True):
-        (out / page).write_bytes(student_page(master.stem, exercises, result))
-    (out / SUMMARY).write_bytes(summary_page(master.stem, exercises, results, pages, warnings))
+        (out / page).write_bytes(student_page(exercises, result))
+    (out / SUMMARY).write_bytes(summary_page(exercises, results, pages, warnings))
     return Grading(results, warnings)
 
 

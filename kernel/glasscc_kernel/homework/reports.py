@@ -62,7 +62,7 @@ def written(comment: str) -> str:
     return tag("p", tag("b", "Comment: "), comment, class_="gc-written") if comment.strip() else ""
 
 
-def student_page(title: str, exercises: Sequence[Exercise], result: Result) -> bytes:
+def student_page(exercises: Sequence[Exercise], result: Result) -> bytes:
     paper = result.paper
     out_of = sum((exercise.points for exercise in exercises), Fraction(0))
     so_far = "" if result.is_complete else ", with some answers still to be marked"
@@ -83,11 +83,10 @@ def student_page(title: str, exercises: Sequence[Exercise], result: Result) -> b
             None if answer or paper.is_lost else tag("p", "No answer could be marked."),
             Markup(outcome.html),
         ]
-    return _page(f"{title}: {paper.student}", body)
+    return _page(f"Feedback for {paper.student}", body)
 
 
 def summary_page(
-    title: str,
     exercises: Sequence[Exercise],
     results: Sequence[Result],
     pages: Sequence[str],
@@ -123,7 +122,7 @@ def summary_page(
         tag("h2", "Students"),
         html_table(["Student", "Total", "Status"], by_student),
     ]
-    return _page(f"{title}: the class", body)
+    return _page("The class", body)
 
 
 def _exercise_row(exercise: Exercise, outcomes: Sequence[Outcome]) -> list[Content]:
