@@ -40,6 +40,12 @@ class Exercise:
     sections: tuple[Section, ...]
     span: Span  # its `%%exercise` line
     is_assigned: bool = False
+    is_practice: bool = False  # a student's copy that may give complete feedback
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether this is a student's copy that must not tell right from wrong."""
+        return self.is_assigned and self.solution is None and not self.is_practice
 
     @property
     def given(self) -> Source | None:
@@ -78,14 +84,16 @@ def read_exercise(cell: Source) -> Exercise:
     if not re.fullmatch(r"\w[\w.-]*", name):
         refuse(f"`{name}` cannot name an exercise", words[0], "use letters, digits, `-` and `_`")
     options = _read_options(words[2:])
-    if options.get("--assigned"):
-        refuse("`--assigned` takes no value", span)
+    for switch in ("--assigned", "--practice"):
+        if options.get(switch):
+            refuse(f"`{switch}` takes no value", span)
     is_assigned = options.pop("--assigned", None) is not None
+    is_practice = options.pop("--practice", None) is not None
     points = options.pop("--points", "0" if kind == "py" else "1")
     if not re.fullmatch(r"[0-9]{1,6}(\.[0-9]{1,6})?|\.[0-9]{1,6}", points):
         refuse("`--points` needs a number, such as 4 or 2.5", span)
     sections = _read_sections(cell, line.end())
-    return Exercise(name, kind, Fraction(points), options, sections, span, is_assigned)
+    return Exercise(name, kind, Fraction(points), options, sections, span, is_assigned, is_practice)
 
 
 def read_answer(cell: Source) -> tuple[str, Source] | None:
@@ -98,6 +106,8 @@ def assigned_text(exercise: Exercise, practice: bool) -> str:
     """The student's copy of the cell. Only for practice does it keep its secrets."""
     options = [f"{name} {value}".strip() for name, value in exercise.options.items()]
     points = f"{float(exercise.points):f}".rstrip("0").rstrip(".")
+    # A kind that is worked out from `given` has no solution to show that this is for practice.
+    options += ["--practice"] * (practice and exercise.solution is None)
     words = ["%%exercise", exercise.name, exercise.kind, "--points", points, *options, "--assigned"]
     lines = [" ".join(words)]
     for section in exercise.sections:

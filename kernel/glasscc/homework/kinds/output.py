@@ -23,7 +23,7 @@ _PASCAL = re.compile(r"^\s*program\s+\w+\s*[;(]|\bend\s*\.\s*\Z", re.IGNORECASE 
 
 
 def check(exercise: Exercise, answer: Source) -> list[Check]:
-    if exercise.is_assigned and exercise.solution is None:
+    if exercise.is_sealed:
         return []  # a student could otherwise try lines until one was accepted
     printed, title = _printed(exercise), "what the program prints"
     match first_difference(printed.lstrip("\n"), _typed(answer)):

@@ -32,7 +32,7 @@ def _asked(exercise: Exercise) -> Question:
 
 def check(exercise: Exercise, answer: Source) -> list[Check]:
     entries = _asked(exercise).mark(answer)
-    if exercise.is_assigned and exercise.solution is None:  # not a copy for practice
+    if exercise.is_sealed:
         for entry in entries:
             if entry.unreadable:
                 refuse(entry.check.detail.removesuffix("."), entry.unreadable)
