@@ -12,7 +12,7 @@ from glasscc.source import Source
 from glasscc_kernel.cli import app
 from glasscc_kernel.flags import Refusal
 from glasscc_kernel.homework.grading import grade_class
-from glasscc_kernel.homework.markers import mark_all
+from glasscc_kernel.homework.markers import mark_all, mark_answer
 from glasscc_kernel.homework.papers import Answer, papers_of
 from glasscc_kernel.homework.reports import page_names
 from glasscc_kernel.homework.submissions import opened
@@ -97,7 +97,7 @@ def folder(tmp_path_factory):
         "misnamed": [right.replace("%%answer gcd", "%%answer gcdd")],
         "markdown": [{"cell_type": "markdown", "source": right}],
         "loop": [gcd("while (1) {} return 0;")],
-        "flood": [gcd('while (1) printf("%9999d", a); return 0;')],
+        "flood": [gcd('while (1) puts("' + "x" * 2000 + '"); return 0;')],
         "exit": [gcd('puts("1"); exit(0);')],
         "edited": [GCD.replace("== 6", "== 7").replace("hidden ", ""), pasted],
         "python": [f"%%py\n{python}", python, f"%%answer practice\n{python}"],
@@ -133,7 +133,7 @@ def grades(folder):
         ("misnamed", "0", "is it `gcd`?"),
         ("markdown", "0", "is a markdown cell"),
         ("loop", "0", "endless loop"),
-        ("flood", "0", "gcd: flood of output"),
+        ("flood", "0", "endless output"),
         ("exit", "0", "gcd: exits before"),
         ("nameless", "0", ""),
         ("edited", "0", "ok"),
@@ -145,6 +145,13 @@ def test_what_befalls_one_answer_costs_that_exercise_alone(grades, student, poin
     row = grades[student]
     assert (row["gcd"], row["size"], row["total"]) == (points, "1", str(int(points) + 1))
     assert status in row["status"]
+
+
+def test_a_flood_that_outruns_the_instruction_limit_is_named():
+    exercise = "%%exercise f mips\n--- given\nint f(void);\n--- test\nf() == 1"
+    flood = f'.data\ns: .asciiz "{"x" * 2000}"\n.text\nf: la $a0, s\nli $v0, 4\nsyscall\nj f'
+    outcome = mark_answer(exercise, Answer("f", flood), reveal=False)
+    assert (outcome.points, outcome.trouble) == (0, "flood of output (output limit)")
 
 
 def test_a_submissions_python_is_never_run(folder, grades):

@@ -21,7 +21,7 @@ from glasscc_widgets.homework import feedback
 MOST_WORKERS = 61  # as many as Windows can wait for
 # The mistakes that the status names, beyond what the marks say.
 RUNAWAYS = {
-    "instruction limit": "endless loop, or too slow (instruction limit)",
+    "instruction limit": "endless loop, endless output or too slow (instruction limit)",
     "output limit": "flood of output (output limit)",
     "run-time fault": "run-time fault",
     "ended early": "exits before a test has its value",
