@@ -23,7 +23,7 @@ def number(points: Fraction) -> str:
 
 def is_provisional(exercise: Exercise) -> bool:
     """Whether the instructor's copy may know more than this one."""
-    return exercise.is_assigned and exercise.solution is None
+    return exercise.is_sealed
 
 
 def verdict(exercise: Exercise, mark: Mark) -> tuple[str, str]:
@@ -46,6 +46,7 @@ def feedback(exercise: Exercise, mark: Mark, reveal: bool = False) -> Picture:
     if mark.points is not None and mark.out_of:
         unit = "point" if mark.out_of == 1 else "points"
         score = f"{number(mark.points)} of {number(mark.out_of)} {unit}"
+        score += " on the visible checks alone" * is_provisional(exercise)
     heading = tag(
         "div",
         tag("span", SIGNS[state], class_="gc-sign"),
