@@ -115,7 +115,7 @@ def is_right(solution, answer):
     ("solution", "answer"),
     [
         *[("12", answer) for answer in ("12.0", "0xC", "+12", "１２", "12.", "// bytes\n 12")],
-        *[("{a, b}", answer) for answer in ("{b,a}", "b a", "{ a b }", "B，A")],
+        *[("{a, b}", answer) for answer in ("{b,a}", "b a", "{ a b }", "b，a")],
         *[("a, b", answer) for answer in ("a b", "a\nb", "[a,b]")],
         ("-4", "− 4"),
         ("1000", "1,000"),

@@ -1,5 +1,6 @@
 """From an answer to its mark."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -48,7 +49,14 @@ def starter_of(exercise: Exercise) -> str:
 
 
 def is_untouched(exercise: Exercise, answer: Source) -> bool:
-    return _lines(answer.text) in ([], _lines(starter_of(exercise)))
+    """Blank, or the starter with only its spacing or its comments changed."""
+    starter, words = starter_of(exercise), _words(answer.text)
+    is_same = _lines(answer.text) in ([], _lines(starter))
+    return is_same or (bool(words) and words == _words(starter))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"""\w+|"[^"\n]*"|'[^'\n]*'|\S""", re.sub(r"(?m)(^|\s)// .*$", "", text))
 
 
 def mark(exercise: Exercise, answer: Source) -> Mark:

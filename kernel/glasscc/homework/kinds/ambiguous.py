@@ -18,7 +18,10 @@ def check(exercise: Exercise, answer: Source) -> list[Check]:
     rules = _rules(exercise)
     if not (lines := plain_lines(answer)):
         refuse("there is no sentence here", Span(answer, 0, 0), help="the empty one is `ε`")
-    tokens = tokens_of(rules, "\n".join(line.text for line in lines))
+    text = "\n".join(line.text for line in lines)
+    tokens = tokens_of(rules, text)
+    if text[0] in "\"'“‘`" and text[-1] in "\"'”’`" and not set(tokens) <= set(rules.terminals):
+        tokens = tokens_of(rules, text[1:-1])  # the whole sentence is in quotes
     chart = Chart(rules, tokens)
     if len(trees := chart.trees()) > 1:
         return [Check(TITLE, True)]

@@ -27,17 +27,24 @@ Value = tuple[Hashable, ...]  # a sequence; each set in it is a frozenset of seq
 def check(exercise: Exercise, answer: Source) -> list[Check]:
     words = set(re.findall(r"\w+", exercise.solution.text if exercise.solution else ""))
     has_both_cases = len({word.casefold() for word in words}) < len(words)  # as in `A -> a`
-    exact_case = has_both_cases or "--match-case" in exercise.options
+    has_symbols = len(words) > 1 and any(len(word) == 1 and word.isalpha() for word in words)
+    exact_case = has_both_cases or has_symbols or "--match-case" in exercise.options
     given = read_value(answer, exact_case)
     if exercise.solution is None:
         return []
     wanted = read_value(exercise.solution, exact_case)
+    if given[-1:] == (".",) != wanted[-1:]:  # a full stop
+        given = _sequence(given[:-1])
     match wanted, given:
+        case [Fraction() as top, "/", Fraction() as bottom], [Fraction()] if bottom:
+            wanted = (top / bottom,)
+        case [Fraction()], [Fraction() as top, "/", Fraction() as bottom] if bottom:
+            given = (top / bottom,) if wanted[0] != int(top / bottom) else given  # not a sum to do
         case [frozenset()], [frozenset()]:
             pass
         case [frozenset()], _:  # a set may be typed without its braces
             given = read_value(answer, exact_case, as_set=True)
-        case [Fraction()], [_, _, *_] if re.fullmatch(r"\d{1,3}(,\d{3}){1,9}", _plain(answer)):
+        case [Fraction()], [_, _, *_] if re.fullmatch(r"-?\d{1,3}(,\d{3}){1,9}", _plain(answer)):
             given = (Fraction(_plain(answer).replace(",", "")),)
         case [Fraction() | str()], ["(", choice, ")"] | [choice, ")" | "."]:
             given = (choice,)
@@ -49,7 +56,10 @@ def check(exercise: Exercise, answer: Source) -> list[Check]:
             given = wanted
         case ["[", *items, "]"], _ if tuple(items) == given:
             wanted = given
-    if given == wanted:
+    is_difference = re.search(r"\d-\d", _plain(answer)) and not re.search(
+        r"\d\s*-\s*\d", _plain(exercise.solution)
+    )  # `4-8` is not `4, -8`
+    if given == wanted and not is_difference:
         return [Check("the value is right", True)]
     mistake, detail = _difference(given, wanted)
     return [Check("the value is not right", False, detail, mistake=mistake)]
@@ -159,7 +169,7 @@ VALUE = Kind(
     "a number, word, choice, set or sequence",
     "`12` or `0xc`, `yes`, `b`, a set `{a, b}` in any order, or a sequence `a, b, c`. Spacing does "
     "not count, except in quotes; nor does case, unless the exercise has `--match-case` or "
-    "its solution has a word in two cases.",
+    "its solution has a word in two cases or one-letter symbols, as in `{S, a}`.",
     check,
     options=("--match-case",),
 )

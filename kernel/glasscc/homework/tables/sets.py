@@ -97,6 +97,9 @@ class SetsQuestion:
             return layout.read_table(answer, self.rules.terminals, _heading, self._nonterminal)
         table: dict[str, dict[str, Cell]] = {}
         for line in lines:
+            first = _EQUATION.match(line.text)
+            if first and first[1].upper() == "FIRST" and first[2].strip() in self.rules.terminals:
+                continue  # some books list the terminals too, which was not asked
             start, names = line.start, []
             while found := _EQUATION.match(answer.text, start, line.end):  # FIRST(A) = FIRST(B) =
                 start = found.end()
