@@ -44,7 +44,7 @@ class LRQuestion:
         return row
 
     def solution(self) -> dict[Place, str]:
-        cells = {}
+        cells: dict[Place, str] = {}
         for state, row in zip(self.table.states, self.table.actions, strict=True):
             label = str(state.number)
             cells |= {
