@@ -1,6 +1,7 @@
 """docs/nbgrader.md, followed to the letter: the configuration and the cells are read from it."""
 
 import csv
+import os
 import re
 import subprocess
 import sys
@@ -39,7 +40,11 @@ def write(notebook, path):
 
 def nbgrader(course, *arguments):
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8", check=False)
+    # nbgrader runs `alembic` by name, so its environment must be as if activated.
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        command, cwd=course, env=os.environ | {"PATH": path}, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stderr
 
 
