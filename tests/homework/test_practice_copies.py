@@ -6,9 +6,9 @@ from glasscc.homework.exercise import assigned_text, read_exercise
 from glasscc.homework.marking import mark
 from glasscc.source import Source
 
-MASTER = '''%%exercise hello output
+MASTER = """%%exercise hello output
 --- given
-int main(void) { puts("hi"); }'''
+int main(void) { puts("hi"); }"""
 
 
 @pytest.mark.parametrize(("practice", "points"), [(True, 1), (False, None)])
