@@ -216,6 +216,8 @@ class Module:
 
 LIBRARY_PREFIX = "libc."  # no C name has a dot, so a program is free to define its own `strlen`
 
+READ, WRITE = LIBRARY_PREFIX + "read", LIBRARY_PREFIX + "write"  # instructions, in the C-- course
+
 # All that the library needs from a back end, with the C prototypes that it calls them by.
 PRIMITIVES = {
     "sys.write_char": "void __write_char(int byte)",
