@@ -13,7 +13,7 @@ from glasscc.frontend.tokens import KEYWORDS, Token
 from glasscc.ir import references
 from glasscc.ir.code import LIBRARY_PREFIX
 from glasscc.program import Translation
-from glasscc_widgets import colouring, exports
+from glasscc_widgets import colouring, exports, ir_tables
 from glasscc_widgets.ast_trees import unit_trees
 from glasscc_widgets.figure import Card, Colour, excerpt, shortened
 from glasscc_widgets.machine_code import listing
@@ -99,6 +99,16 @@ def ir(translation: Translation) -> Picture:
     return _listing(translation, "ir")
 
 
+def quads(translation: Translation) -> Picture:
+    """The three-address code as quadruples: an operator, two arguments and a result."""
+    return ir_tables.quads(translation.module)
+
+
+def triples(translation: Translation) -> Picture:
+    """The three-address code as triples, which know a temporary by the number of its row."""
+    return ir_tables.triples(translation.module)
+
+
 def mips(translation: Translation) -> Picture:
     """The MIPS assembly code."""
     return _listing(translation, "mips")
@@ -117,7 +127,7 @@ def stages(translation: Translation) -> Picture:
 
 
 PICTURES: dict[str, Callable[[Translation], Picture]] = {
-    draw.__name__: draw for draw in (stages, tokens, tree, ast, ir, mips)
+    draw.__name__: draw for draw in (stages, tokens, tree, ast, ir, quads, triples, mips)
 }
 
 
