@@ -24,9 +24,9 @@ def test_each_row_stands_beside_its_instruction_and_each_function_counts_from_ze
 
 
 def test_an_instruction_of_two_triples_is_written_once():
-    assert lines(triples(module_of("a = a + b; return a;")))[2:4] == [
-        "0 + a b a := a + b",
-        "1 = a (0)",
+    assert lines(triples(module_of("if (a < b) a = b; return a;")))[2:4] == [
+        "0 >= a b IF a >= b GOTO L1",
+        "1 if (0) (3)",
     ]
 
 

@@ -105,7 +105,9 @@ def _tables(
         )
         return picture(
             [
-                tag("pre", Markup("\n").join(coloured("\n".join(data), IR))) if data else None,
+                tag("pre", Markup("\n").join(coloured("\n".join(data), IR)), class_="gc-scroll")
+                if data
+                else None,
                 tag("div", tables, style="display:flex;flex-wrap:wrap;gap:8px 32px"),
             ],
             "\n\n".join(filter(None, ["\n".join(data), *texts])),
