@@ -1,61 +1,85 @@
 """From source text to a program: the whole compiler on one screen."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from glasscc import libc, limits
 from glasscc.diagnostics import CompileError, Diagnostic, Report
-from glasscc.frontend import checker, parser
+from glasscc.frontend import checked, checker, dialects, parser, syntax
+from glasscc.frontend.dialects import checking
 from glasscc.frontend.parse_tree import ParseTree
 from glasscc.frontend.preprocessor import preprocess
+from glasscc.frontend.tokens import Token
 from glasscc.ir.lower import lower
-from glasscc.program import Program, Translation
+from glasscc.program import Program, Translation, concrete_tree
 from glasscc.source import Source
 from glasscc.tracing import Emit, ignore
 
-DIALECTS = ("c",)
 
-
-def translate(source: Source, emit: Emit = ignore) -> Translation:
+def translate(
+    source: Source, emit: Emit = ignore, dialect: str = "c", structural: bool = False
+) -> Translation:
     """Take a file through the front end, keeping what each stage makes."""
-    limits.allow_nesting()
-    report, library = Report(), libc.scope()
-    tokens = preprocess(source, report).tokens
-    tree = parser.parse(source, tokens, report, library.is_type_name)
-    unit = checker.check(tree, report, library, emit=emit)
+    report = Report()
+    tokens, tree = _parse(source, dialect, report)
+    unit = _analyse(tree, dialect, structural, report, emit)
+    if dialect != "c":
+        checking.refuse_what_cannot_run(unit, report)
     report.raise_if_failed()
-    again = partial(translate, source)
-    return Translation(source, tokens, tree, unit, lower(unit), report.diagnostics, again)
+    again = partial(translate, source, dialect=dialect, structural=structural)
+    module, warnings = lower(unit), report.diagnostics
+    return Translation(source, tokens, tree, unit, module, warnings, again, dialect=dialect)
 
 
-def compile(source: str | Source, dialect: str = "c", optimize: int = 0) -> Program:
+def compile(
+    source: str | Source, dialect: str = "c", optimize: int = 0, structural: bool = False
+) -> Program:
     """Compile a file, or raise a CompileError that lists every mistake in it."""
     if optimize != 0:
         raise ValueError(f"there is no optimisation level {optimize}; the only one is 0")
-    program = Program(translate(_read(source, dialect)))
+    program = Program(translate(Source.read(source), ignore, dialect, structural))
     if program.has_main:
         program.link()
     return program
 
 
-def check(source: str | Source, dialect: str = "c") -> list[Diagnostic]:
-    """The errors and warnings in a file, which need not have a `main`."""
+def check(source: str | Source, dialect: str = "c", structural: bool = False) -> list[Diagnostic]:
+    """The errors and warnings in a file, which needs no `main` unless its dialect says so."""
+    report = Report()
     try:
-        return compile(source, dialect).warnings
+        if dialect == "c":
+            return compile(source).warnings
+        _analyse(_parse(Source.read(source), dialect, report)[1], dialect, structural, report)
     except CompileError as error:
         return error.diagnostics
+    return report.diagnostics
 
 
 def parse_tree(source: str | Source, dialect: str = "c") -> ParseTree:
     """The concrete parse tree of a file. It needs only to be grammatical."""
-    limits.allow_nesting()
-    source, report, library = _read(source, dialect), Report(), libc.scope()
-    tokens = preprocess(source, report).tokens
-    parser.parse(source, tokens, report, library.is_type_name)
+    source, report = Source.read(source), Report()
+    tokens, _ = _parse(source, dialect, report)
     report.raise_if_failed()
-    return parser.parse_tree(source, tokens, library.is_type_name)
+    return concrete_tree(source, tokens, dialect)
 
 
-def _read(source: str | Source, dialect: str) -> Source:
-    if dialect not in DIALECTS:
-        raise ValueError(f"there is no dialect {dialect!r}; choose from {', '.join(DIALECTS)}")
-    return Source.read(source)
+def _parse(source: Source, dialect: str, report: Report) -> tuple[Sequence[Token], syntax.Unit]:
+    limits.allow_nesting()
+    if dialect == "c":
+        tokens = preprocess(source, report).tokens
+        return tokens, parser.parse(source, tokens, report, libc.scope().is_type_name)
+    language = dialects.named(dialect)
+    words = language.tokenize(source, report)
+    tree = language.parse(source, words, report)
+    report.raise_if_failed()  # as the courses do: meaning is checked only in grammatical text
+    return words, tree
+
+
+def _analyse(
+    tree: syntax.Unit, dialect: str, structural: bool, report: Report, emit: Emit = ignore
+) -> checked.Unit:
+    if dialect == "c":
+        return checker.check(tree, report, libc.scope(), emit=emit)
+    rules = replace(dialects.named(dialect).rules, structural=structural)
+    return checking.check(tree, report, rules, libc.course_scope(), emit=emit)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from glasscc import libc, limits
 from glasscc.backends import mips
 from glasscc.diagnostics import CompileError, Diagnostic, Report
-from glasscc.frontend import checked, parser, syntax
+from glasscc.frontend import checked, dialects, parser, syntax
 from glasscc.frontend.parse_tree import ParseTree
 from glasscc.frontend.tokens import Token
 from glasscc.ir import code as ir
@@ -34,10 +34,11 @@ class Translation:
     warnings: list[Diagnostic]
     again: Callable[[Emit], "Translation"]  # translates once more, while someone listens
     cell_type_names: frozenset[str] | None = field(default=None)  # the typedefs that a cell knew
+    dialect: str = "c"
 
     def parse_tree(self) -> ParseTree:
         if self.cell_type_names is None:
-            return parser.parse_tree(self.source, self.tokens, libc.scope().is_type_name)
+            return concrete_tree(self.source, self.tokens, self.dialect)
         is_type_name = self.cell_type_names.__contains__
         return parser.parse_tree(self.source, self.tokens, is_type_name, as_cell=True)
 
@@ -95,6 +96,12 @@ class Program:
         if _chosen(on) == "ir":
             return interpret(references.joined(launch.own, launch.library), console, limit)
         return (launch.watched(console) if checked else launch.machine(console)).run(limit)
+
+
+def concrete_tree(source: Source, tokens: Sequence[Token], dialect: str) -> ParseTree:
+    if dialect == "c":
+        return parser.parse_tree(source, tokens, libc.scope().is_type_name)
+    return dialects.named(dialect).parse_tree(source, tokens)
 
 
 def library_for(module: ir.Module) -> ir.Module:

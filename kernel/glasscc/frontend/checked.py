@@ -124,6 +124,23 @@ class Assign(Typed):
 
 
 @node
+class CopyWords(Typed):
+    """An assignment of `size` bytes, in address order. Its value is the target itself."""
+
+    target: Expr
+    source: Expr
+    size: int
+
+
+@node
+class NotNegative(Typed):
+    """The value of `operand`. If that is negative, `otherwise` is called first."""
+
+    operand: Expr
+    otherwise: Call
+
+
+@node
 class Update(Typed):
     """`x += y` or `x++`: the target is found once, read, worked on as `working_type`, stored."""
 
@@ -148,7 +165,7 @@ class Invalid(Typed):
 Expr = (
     Variable | String | Dereference | Subscript | Member | Constant | AddressOf | Decay | Convert
     | Unary | Binary | PointerArithmetic | Logical | Conditional | Comma | Assign | Update | Call
-    | Invalid
+    | CopyWords | NotNegative | Invalid
 )  # fmt: skip
 
 

@@ -12,7 +12,7 @@ NEVER_RETURN = ("libc.exit", "libc.abort", "sys.exit", "sys.abort")
 
 def has_effects(expr: Expr) -> bool:
     """Whether evaluating `expr` may change a variable."""
-    effects = checked.Assign | checked.Update | checked.Call
+    effects = checked.Assign | checked.Update | checked.CopyWords | checked.Call
     return any(isinstance(part, effects) for part in walk(expr))
 
 

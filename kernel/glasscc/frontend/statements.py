@@ -77,6 +77,8 @@ def statement(context: Context, node: syntax.Statement) -> Statement:
         case syntax.Invalid():
             declarations.skip(context, node)
             return checked.Evaluate(invalid(span), span=span)
+        case syntax.Print() | syntax.Scan():
+            raise AssertionError("in C these are calls")
         case _:
             assert_never(node)
 

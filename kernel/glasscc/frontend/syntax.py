@@ -298,9 +298,24 @@ class Return(Node):
     value: Expr | None
 
 
+@node
+class Print(Node):
+    """C0's `printf`, which is a statement."""
+
+    text: StringLiteral | None
+    value: Expr | None
+
+
+@node
+class Scan(Node):
+    """C0's `scanf`."""
+
+    targets: tuple[Name, ...]
+
+
 Statement = (
     ExpressionStatement | Block | If | While | DoWhile | For | Switch | Case | Break | Continue
-    | Return | Invalid
+    | Return | Print | Scan | Invalid
 )  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from glasscc.ir import code as ir
 from glasscc.ir import lower_calls
 from glasscc.ir.builder import Builder
 from glasscc.ir.code import Address, Const, Operand, Var
-from glasscc.ir.lower_blocks import copy_block
+from glasscc.ir.lower_blocks import copy_block, copy_words
 from glasscc.source import Span
 
 OPPOSITE = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
@@ -70,6 +70,16 @@ def value(builder: Builder, expr: Expr) -> Operand:
             return _assign(builder, expr)
         case checked.Update():
             return _update(builder, expr, wants_old=expr.is_postfix)
+        case checked.CopyWords(target, source, size):
+            to = value(builder, target)
+            copy_words(builder, to, value(builder, source), size, span)
+            return to
+        case checked.NotNegative(operand, otherwise):
+            x, fine = value(builder, operand), builder.label()
+            builder.emit(ir.Branch(">=", x, Const(0), fine, span=span))
+            effect(builder, otherwise)
+            builder.mark(fine)
+            return x
         case checked.Call():
             result = lower_calls.call(builder, expr)
             assert result is not None
@@ -98,6 +108,8 @@ def address(builder: Builder, expr: Expr) -> Operand:
         case checked.Member(record, field):
             part = ir.Member(record.type, field)
             return builder.offset(value(builder, record), Const(field.offset), part, expr.span)
+        case checked.CopyWords() | checked.Call():  # the value of a block is its address
+            return value(builder, expr)
     raise AssertionError("the checker lets only places have their address taken")
 
 

@@ -40,10 +40,22 @@ def scope() -> Scope:
     for name, symbol in _checked().scope.symbols.items():
         if name.startswith("__") or getattr(symbol, "is_private", False):
             continue
+        if name in course_scope().symbols:
+            continue
         if isinstance(symbol, symbols.Variable) and symbol.value is not None:
             symbol = symbols.Constant(name, symbol.type.qualified(False), symbol.span, symbol.value)
         public.symbols[name] = symbol
     return public
+
+
+@cache
+def course_scope() -> Scope:
+    """The input and output of the course languages."""
+    courses = Scope()
+    for name, symbol in _checked().scope.symbols.items():
+        if symbol.span.source.name == "courses.c":
+            courses.symbols[name] = symbol
+    return courses
 
 
 def reached(labels: Iterable[str]) -> ir.Module:
