@@ -51,14 +51,14 @@ def floating(token: Token, report: Report) -> syntax.FloatLiteral | syntax.Inval
     except OverflowError:
         value = math.inf
     if suffix == "f":
-        value = _nearest_single(digits, value)
+        value = nearest_single(digits, value)
     if math.isinf(value):
         kind = "float" if suffix else "double"
         report.warn(f"{quoted(token)} is too large for a `{kind}`, so it is infinity", token.span)
     return syntax.FloatLiteral(value, suffix == "f", span=token.span)
 
 
-def _nearest_single(digits: str, double: float) -> float:
+def nearest_single(digits: str, double: float) -> float:
     """Rounding twice can go wrong at a tie, unless the first rounding is to an odd last bit."""
     if 0 < double < math.inf and double / math.ulp(double) % 2 == 0:
         exact: Decimal | Fraction

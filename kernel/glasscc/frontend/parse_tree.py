@@ -3,6 +3,8 @@
 from collections.abc import Container
 from dataclasses import dataclass, field
 
+from glasscc import limits
+from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.frontend.lr import Derivation, bottom_up
 from glasscc.frontend.tokens import LITERALS, Token
 from glasscc.source import Span
@@ -14,21 +16,29 @@ class ParseTree:
     children: "tuple[ParseTree, ...]" = field(repr=False)
     span: Span
     token: Token | None = None  # for a leaf
+    value: str = ""  # what a dump shows of a leaf, where its language has a rule for that
 
     def dump(self) -> str:
         """One node a line, children indented under their parent, each rule with its line."""
-        lines, waiting = [], [(self, 0)]
+        lines, size, waiting = [], 0, [(self, 0)]
         while waiting:
             tree, depth = waiting.pop()
             if tree.token is None:
                 label = f"{tree.symbol} ({tree.span.line})"
+            elif tree.value:
+                label = f"{tree.symbol}: {tree.value}"
             elif tree.symbol in ("ID", "TYPE_NAME", "OP_ASSIGN", *LITERALS):
                 label = f"{tree.symbol}: {tree.token.text}"
             else:
                 label = tree.symbol
-            lines.append(f"{'  ' * depth}{label}\n")
+            lines.append((depth, label))
+            size += 2 * depth + len(label) + 1
+            if size > limits.TREE_DUMP_SIZE:
+                limit = limits.TREE_DUMP_SIZE // limits.MEGABYTE
+                message = f"the text of the tree passes the limit of {limit} MB here"
+                raise CompileError(Diagnostic(message, tree.span))
             waiting += [(child, depth + 1) for child in reversed(tree.children)]
-        return "".join(lines)
+        return "".join(f"{'  ' * depth}{label}\n" for depth, label in lines)
 
 
 def record(

@@ -8,7 +8,7 @@ from types import ModuleType
 from glasscc import limits
 from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.frontend import lr, recovery, syntax
-from glasscc.frontend.dialects.repairs import Mender
+from glasscc.frontend.dialects.repairs import Mender, open_braces
 from glasscc.frontend.dialects.scanning import Lexicon
 from glasscc.frontend.nesting import check_nesting
 from glasscc.frontend.recovery import Repair, Stuck
@@ -67,7 +67,7 @@ class Parser:
         """Report at most one error on a line, counting lexical ones. None if reading stopped."""
         ended = [*tokens, Token(END, "", just_after(tokens[-1]) if tokens else Span(source, 0, 0))]
         faulty_lines = {d.line for d in report.diagnostics if d.severity == "error"}
-        mender = Mender(self.lexicon, self.driver, faulty_lines)
+        mender = Mender(self.lexicon, open_braces(tokens))
         stacks, errors = [lr.EMPTY], 0
         while True:
             at = len(stacks) - 1

@@ -1,31 +1,179 @@
-"""The search for a way past a syntax error, knowing only a language's words and its tables."""
+"""The search for a way past a syntax error, knowing only a language's words and its tables.
 
-from dataclasses import dataclass
+Small edits are tried before large ones, and the first that takes the parser furthest wins. Only
+the faulty line and what came before it are edited, so that the next mistake is still there to find.
+"""
 
-from glasscc.diagnostics import Diagnostic
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from glasscc.diagnostics import Diagnostic, Note
 from glasscc.frontend import lr
 from glasscc.frontend.dialects.scanning import Lexicon
 from glasscc.frontend.recovery import Repair, Stuck
-from glasscc.frontend.tokens import Token, quoted
+from glasscc.frontend.tokens import END, Token, just_after, quoted
+
+HORIZON = 40  # a repair that gets this many tokens past the error is as good as any
+_LOOK_BACK = 8  # tokens, or entries of the stack, before the error where its cause is sought
+_LONGEST_CUT = 30
+_LONGEST_FILLING = 4
+_ENDS = (";", "{", "}")
+_FILLINGS = 40  # tried at one place
+_LIKELIEST = (";", ")", "]", ",", "name", "int", "=", "(", "[", "+", "1")
 
 
 @dataclass
 class Mender:
     lexicon: Lexicon
-    driver: lr.Driver
-    faulty_lines: set[int]
+    unclosed: int  # how many more `{` than `}` the file has, as repaired so far
 
     def mend(self, stuck: Stuck, advice: Repair | Diagnostic | None) -> Repair:
         """A repair that takes away even the END token gives up."""
         if isinstance(advice, Repair):
-            return advice
-        at, found = stuck.at, stuck[stuck.at]
-        words = {**self.lexicon.punctuators, "name": "ID"}
-        edits = [
-            Repair(None, at, end, [Token(kind, text, found.span)])
-            for end in (at, at + 1)
-            for text, kind in words.items()
+            repair = advice
+        else:
+            repair = self._search(stuck)
+            repair = replace(repair, diagnostic=advice or self._describe(stuck, repair))
+        self.unclosed += _braces_added(stuck, repair)
+        return repair
+
+    def _search(self, stuck: Stuck) -> Repair:
+        at = stuck.at
+        if stuck[at].kind == END:
+            return Repair(None, at, at + 1)
+        small = list(self._small_edits(stuck))
+        best, reached = _furthest(stuck, self._balancing(stuck, small))
+        # If the line before only lacked its end, this line may have a mistake of its own.
+        ends_last_line = stuck[at].starts_line and best.start == best.end == at and reached > at + 1
+        if reached < at + HORIZON and not (ends_last_line and best.tokens[0].text == ";"):
+            cut, further = _furthest(stuck, self._balancing(stuck, self._cuts(stuck)))
+            if further > reached:
+                best, reached = cut, further
+        if reached <= _end_of_line(stuck):  # two mistakes with braces may have cancelled out
+            edit, further = _furthest(stuck, small)
+            if further > max(reached, _end_of_line(stuck) + 2):
+                best, reached = edit, further
+        return best if reached > at else Repair(None, at, at + 1)
+
+    def _small_edits(self, stuck: Stuck) -> Iterator[Repair]:
+        """Insert, delete or replace one token, nearest the error first."""
+        for index in range(stuck.at, max(-1, stuck.at - _LOOK_BACK), -1):
+            words = [Token(kind, text, stuck[index].span) for kind, text in self._words.items()]
+            words = [word for word in words if stuck.driver.read(stuck.stacks[index], word)]
+            yield from (Repair(None, index, index, [word]) for word in words)
+            yield Repair(None, index, index + 1)
+            yield from (Repair(None, index, index + 1, [word]) for word in words)
+
+    def _cuts(self, stuck: Stuck) -> Iterator[Repair]:
+        """Cut from the start of an unfinished phrase to a place on this line, and fill the gap."""
+        entries = islice(lr.entries(stuck.stacks[-1]), _LOOK_BACK)
+        first = stuck.at  # finished statements stay, as they decide what may follow them
+        while first > max(0, stuck.at - 4 * HORIZON) and stuck[first - 1].text not in _ENDS:
+            first -= 1
+        starts = dict.fromkeys(entry.length for entry in entries if entry.length >= first)
+        fillings = [
+            (start, filling) for start in starts for filling in self._fillings(stuck, start)
         ]
-        best = stuck.best(edits, 3) or Repair(None, at, at + 1)
-        diagnostic = advice or Diagnostic(f"{quoted(found)} cannot come here", found.span)
-        return Repair(diagnostic, best.start, best.end, best.tokens)
+        for end in range(stuck.at, _end_of_line(stuck) + 1):
+            for start, (tokens, stack) in fillings:
+                if stuck[end].kind in stuck.driver.tables.action[stack.state]:
+                    yield Repair(None, start, end, tokens)
+
+    def _fillings(self, stuck: Stuck, start: int) -> list[tuple[list[Token], lr.Stack]]:
+        """The shortest runs of likely tokens that can come at `start`, one for each state."""
+        span = stuck[start].span
+        words = [
+            Token(kind, text, span) for kind, text in self._words.items() if text in _LIKELIEST
+        ]
+        found, seen = [(list[Token](), stuck.stacks[start])], set()
+        for tokens, stack in found:
+            if len(tokens) == _LONGEST_FILLING or len(found) >= _FILLINGS:
+                break
+            for word in words:
+                after = stuck.driver.read(stack, word)
+                if after and (key := (after.state, after.below.state)) not in seen:
+                    seen.add(key)
+                    found.append(([*tokens, word], after))
+        return found
+
+    def _balancing(self, stuck: Stuck, repairs: Iterable[Repair]) -> Iterator[Repair]:
+        """A wrong brace shows only far away, so no repair may leave the braces less even."""
+        for repair in repairs:
+            if abs(self.unclosed + _braces_added(stuck, repair)) <= abs(self.unclosed):
+                yield repair
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        """A spelling for each kind of token, the likeliest to be missing first."""
+        literals = [kind for kind in self.lexicon.patterns if kind.startswith("INT")]
+        kinds = {**self.lexicon.punctuators, **self.lexicon.keywords, "name": "ID"}
+        kinds |= {"1": kind for kind in literals[:1]}
+        words: dict[str, str] = {}
+        for text in (*_LIKELIEST, *kinds):
+            if text in kinds:
+                words.setdefault(kinds[text], text)
+        return words
+
+    def _describe(self, stuck: Stuck, repair: Repair) -> Diagnostic:
+        at, found = stuck.at, stuck[stuck.at]
+        possible = [text for kind, text in self._words.items() if stuck.could_read(kind, at)]
+        if found.kind == END and self.unclosed > 0 and "}" in possible:
+            return Diagnostic("the code ends while a `{` is still open: add a `}`", found.span)
+        inserted = (
+            [token.text for token in repair.tokens] if repair.start == repair.end == at else []
+        )
+        if inserted in ([";"], [")"], ["]"], ["}"]) and at > 0:
+            is_above = found.starts_line and inserted != ["}"]
+            notes = (Note(just_after(stuck[at - 1]), "it belongs here"),) if is_above else ()
+            message = f"expected `{inserted[0]}` before {quoted(found)}"
+            return Diagnostic(message, found.span, notes=notes)
+        if "(" in possible and "name" in possible and "int" not in possible and ";" not in possible:
+            wanted = "a statement" if "if" in possible else "an expression"
+        elif 0 < len(possible) <= 4:
+            phrases = {"name": "a name", "1": "an integer", "int": "a type"}
+            wanted = " or ".join(phrases.get(text, f"`{text}`") for text in possible)
+        elif found.kind == END:
+            return Diagnostic(f"the code ends too soon, after {quoted(stuck[at - 1])}", found.span)
+        else:
+            place = f"after {quoted(stuck[at - 1])}" if at else "first"
+            return Diagnostic(f"{quoted(found)} cannot come {place} here", found.span)
+        return Diagnostic(f"expected {wanted}, but found {quoted(found)}", found.span)
+
+
+def open_braces(tokens: Sequence[Token]) -> int:
+    return sum((token.text == "{") - (token.text == "}") for token in tokens)
+
+
+def _braces_added(stuck: Stuck, repair: Repair) -> int:
+    return open_braces(repair.tokens) - open_braces(stuck.tokens[repair.start : repair.end])
+
+
+def _end_of_line(stuck: Stuck) -> int:
+    """The index just past the faulty line, or past as much of it as one repair may cut."""
+    end = stuck.at + 1
+    while end < stuck.at + _LONGEST_CUT and stuck[end].kind != END and not stuck[end].starts_line:
+        end += 1
+    return end
+
+
+def _furthest(stuck: Stuck, repairs: Iterable[Repair]) -> tuple[Repair, int]:
+    """The first of the best repairs, and the index of the token that stops the parser next."""
+    best, furthest = Repair(None, stuck.at, stuck.at + 1), -1
+    for repair in repairs:
+        if (reached := _reach(stuck, repair)) > furthest:
+            best, furthest = repair, reached
+            if reached == stuck.at + HORIZON:
+                break
+    return best, furthest
+
+
+def _reach(stuck: Stuck, repair: Repair) -> int:
+    stack: lr.Stack | None = stuck.stacks[repair.start]
+    horizon = stuck.at + HORIZON
+    trial = [*repair.tokens, *stuck.tokens[repair.end : horizon]]
+    for index, token in enumerate(trial, repair.end - len(repair.tokens)):
+        if stack is None or (stack := stuck.driver.read(stack, token)) is None:
+            return index
+    return horizon

@@ -93,7 +93,6 @@ def _error(t: Any) -> None:
 
 def _check_size(source: Source) -> None:
     if len(source.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
-        message = (
-            f"this code is larger than the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
-        )
+        limit = limits.SOURCE_SIZE // limits.MEGABYTE
+        message = f"the source text is larger than the limit of {limit} MB"
         raise CompileError(Diagnostic(message, Span(source, 0, 0)))
