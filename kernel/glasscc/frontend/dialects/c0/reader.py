@@ -1,0 +1,24 @@
+"""Extended C0, from text to trees."""
+
+from collections.abc import Sequence
+
+from glasscc.diagnostics import Report
+from glasscc.frontend import syntax
+from glasscc.frontend.dialects.c0 import grammar, mistakes
+from glasscc.frontend.dialects.c0.lexer import LEXICON
+from glasscc.frontend.dialects.c0.lexer import tokenize as tokenize
+from glasscc.frontend.dialects.parsing import Parser
+from glasscc.frontend.parse_tree import ParseTree, record
+from glasscc.frontend.tokens import Token
+from glasscc.source import Source, Span
+
+PARSER = Parser(LEXICON, grammar, mistakes.advise)
+
+
+def parse(source: Source, tokens: Sequence[Token], report: Report) -> syntax.Unit:
+    return PARSER.parse(source, tokens, report)
+
+
+def parse_tree(source: Source, tokens: Sequence[Token]) -> ParseTree:
+    derivation = PARSER.derivation(source, tokens)
+    return record(derivation, Span(source, 0, 0), grammar.LISTS, grammar.LINKS)
