@@ -141,6 +141,10 @@ def expression_tree(expr: c.Expr) -> Tree:
             return operator(",", left, right)
         case c.Assign(target, value):
             return operator("=", target, _given_as(target.type, value))
+        case c.CopyWords(target, source, size):
+            return operator(f"= (copy {size} bytes)", target, source)
+        case c.NotNegative(operand, otherwise):
+            return operator("check ≥ 0", operand, replace(expression_tree(otherwise), role="else"))
         case c.Update(op, target, operand, working_type, is_postfix):
             # The target is converted on its way out, and the result on its way back in.
             read = _given_as(working_type, target)

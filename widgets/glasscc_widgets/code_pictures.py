@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from glasscc import limits
 from glasscc.frontend.parse_tree import ParseTree
-from glasscc.frontend.tokens import KEYWORDS, Token
+from glasscc.frontend.tokens import Token
 from glasscc.ir import references
 from glasscc.ir.code import LIBRARY_PREFIX
 from glasscc.program import Translation
@@ -27,12 +27,11 @@ from glasscc_widgets.trees import forest, size_of
 
 __all__ = ["PICTURES", "listing"]
 
-TOKEN_COLOURS: dict[str, Colour] = {
-    **dict.fromkeys(KEYWORDS.values(), "purple"),
-    **dict.fromkeys(("ID", "TYPE_NAME"), "blue"),
-    **dict.fromkeys(("INTEGER", "FLOATING"), "orange"),
-    **dict.fromkeys(("CHARACTER", "STRING"), "red"),
-}
+LANGUAGES = {"c": "C", "cmm": "C--", "minidecaf": "MiniDecaf", "cminus": "C-minus", "c0": "C0"}
+# The lists of the C-- course's grammar, each of which holds one item and the rest of the list.
+NESTED_LISTS = frozenset(
+    {"ExtDefList", "ExtDecList", "VarList", "StmtList", "DefList", "DecList", "Args"}
+)
 
 
 def tokens(translation: Translation) -> Picture:
@@ -63,22 +62,27 @@ def tokens(translation: Translation) -> Picture:
 
 def tree(translation: Translation) -> Picture:
     """The parse tree: how the grammar groups the tokens."""
-    return parse_tree(translation.parse_tree())
+    return parse_tree(translation.parse_tree(), translation.dialect)
 
 
-def parse_tree(root: ParseTree) -> Picture:
+def parse_tree(root: ParseTree, dialect: str = "c") -> Picture:
     limits.allow_nesting()
-    whole = _parse_tree(root)
+    is_large = _count_nodes(root) > limits.GRAPH_NODES
+    whole = _parse_tree(root, NESTED_LISTS if is_large else frozenset())
+    lists = ("items", "ExtDefList")
     items = [
         item
         for child in whole.children
-        for item in (child.children if child.card.text == "items" else [child])
+        for item in (child.children if child.card.text in lists else [child])
     ]
     is_split = size_of(whole) > limits.GRAPH_NODES and len(items) > 1
+    shape = "Lists are flattened, and chains of rules are shortened."
+    if dialect == "cmm":
+        shape = "A rule that derived nothing is left out." + " Lists are flattened." * is_large
     return forest(
         items if is_split else [whole],
         "Parse tree",
-        "The boxes are the tokens. Lists are flattened, and chains of rules are shortened.",
+        f"The boxes are the tokens. {shape}",
         ["The whole tree is too large to draw, so its top-level items are shown in turn."]
         * is_split,
     )
@@ -117,8 +121,9 @@ def mips(translation: Translation) -> Picture:
 def stages(translation: Translation) -> Picture:
     """C, three-address code and MIPS side by side; point at a line to light its counterparts."""
     steps: dict[object, int] = {}
+    dialect = translation.dialect
     panes = [
-        source_pane(translation.source, "C", colouring.C),
+        source_pane(translation.source, LANGUAGES[dialect], colouring.SOURCE[dialect]),
         _pane(translation, "ir", steps),
         _pane(translation, "mips", steps),
     ]
@@ -138,23 +143,45 @@ def _token(token: Token) -> Markup:
         tag("code", shortened(token.text, 80)),
         tag("br"),
         tag("small", token.kind),
-        class_=f"gc-token gc-{TOKEN_COLOURS.get(token.kind, 'text')}"
-        + " gc-expanded" * is_expanded,
+        class_=f"gc-token gc-{_colour(token)}" + " gc-expanded" * is_expanded,
         style="display:inline-block;text-align:center;padding:2px 7px",
         title=f"from {shortened(token.span.text, 60)}" if is_expanded else None,
     )
     return chip + " "
 
 
+def _colour(token: Token) -> Colour:
+    """Mostly by its text, since the kind INT is a keyword in C and a number in C--."""
+    if token.kind in ("ID", "TYPE_NAME"):
+        return "blue"
+    if token.text.endswith(("'", '"')):
+        return "red"
+    if token.text.removeprefix(".")[:1].isdigit():
+        return "orange"
+    return "purple" if token.text.isidentifier() else "text"
+
+
 def _is_from_macro(token: Token) -> bool:
     return token.text != token.span.text.replace("\\\n", "")
 
 
-def _parse_tree(node: ParseTree) -> Tree:
+def _count_nodes(root: ParseTree) -> int:
+    """Without recursion: a nested list is as deep as it is long."""
+    count, waiting = 0, [root]
+    while waiting:
+        count += 1
+        waiting += waiting.pop().children
+    return count
+
+
+def _parse_tree(node: ParseTree, flattened: frozenset[str]) -> Tree:
     if node.token:
-        colour = TOKEN_COLOURS.get(node.symbol, "text")
+        colour = _colour(node.token)
         return Tree(Card(shortened(node.token.text), colour=colour, tooltip=node.symbol))
-    children = [_parse_tree(child) for child in node.children]
+    parts = list(node.children)
+    while node.symbol in flattened and parts and parts[-1].symbol == node.symbol:
+        parts += parts.pop().children
+    children = [_parse_tree(part, flattened) for part in parts]
     empty = Tree(Card("ε", colour="quiet", outline="none"))
     return Tree(
         Card(node.symbol, outline="none", tooltip=excerpt(node.span)), tuple(children or [empty])
@@ -165,7 +192,7 @@ def _listing(translation: Translation, target: str) -> Picture:
     pane = _pane(translation, target, {})
     if not any(row.text.strip() for row in pane.rows):
         return aside("There is no function, statement or variable here to translate.")
-    caption = "Each group is numbered with its line of C."
+    caption = f"Each group is numbered with its line of {LANGUAGES[translation.dialect]}."
     return side_by_side([pane], pane.title, caption, _folded_library(translation))
 
 

@@ -9,10 +9,35 @@ from glasscc.frontend.tokens import KEYWORDS
 _QUOTED = r"""(?P<red>"(?:[^"\\\n]|\\[\s\S])*"?|'(?:[^'\\\n]|\\.)*'?)"""
 _NUMBER = r"(?P<orange>(?<![\w$.])\.?\d(?:[eEpP][-+]|[\w.])*)"
 
+_BLOCK_COMMENT = r"/\*[\s\S]*?(?:\*/|\Z)"
+_COMMENT = rf"(?P<quiet>//.*|{_BLOCK_COMMENT})"
+
+
+def _course_language(comments_or_quotes: str, keywords: str) -> re.Pattern[str]:
+    words = "|".join(keywords.split())
+    return re.compile(
+        rf"{comments_or_quotes}|{_NUMBER}|(?P<purple>\b(?:{words})\b)|(?P<blue>\b\w+(?= ?\())"
+    )
+
+
 C = re.compile(
-    rf"(?P<quiet>//(?:\\\n|.)*|/\*[\s\S]*?(?:\*/|\Z))|{_QUOTED}|{_NUMBER}"
+    rf"(?P<quiet>//(?:\\\n|.)*|{_BLOCK_COMMENT})|{_QUOTED}|{_NUMBER}"
     rf"|(?P<purple>\#[ \t]*\w+|\b(?:{'|'.join(KEYWORDS)}|bool)\b)|(?P<blue>\b\w+(?= ?\())"
 )
+# By dialect. In most of them `char` is an ordinary name, and C0's strings have no escapes.
+SOURCE = {
+    "c": C,
+    "cmm": _course_language(_COMMENT, "else float if int return struct while"),
+    "minidecaf": _course_language(_COMMENT, "break continue else for if int return while"),
+    "cminus": _course_language(
+        rf"(?P<quiet>{_BLOCK_COMMENT})", "else float if int return void while"
+    ),
+    "c0": _course_language(
+        r"""(?P<red>"[^"\n]*"?|'.')""",
+        "(?i:case char const default do else float for if int main printf return scanf switch "
+        "void while)",
+    ),
+}
 IR = re.compile(
     rf"(?P<quiet>//.*)|{_QUOTED}|(?P<blue>(?:(?<=LABEL )|(?<=GOTO )|(?<=CALL )|(?<=FUNCTION ))\S+)"
     r"|(?P<purple>\b(?:FUNCTION|LABEL|GOTO|IF|RETURN|CALL|ARG|PARAM|DEC|GLOBAL|STRING|READ|WRITE)\b)"

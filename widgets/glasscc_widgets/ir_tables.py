@@ -49,7 +49,7 @@ def triples(module: ir.Module) -> Picture:
     return _tables(module, rows, ("arg1", "arg2"), "Triples", caption)
 
 
-def _texts(module: ir.Module) -> Mapping[object, list[str]]:
+def _texts(module: ir.Module) -> Mapping[ir.Instruction | None, list[str]]:
     """The lines that the listing has for each instruction."""
     texts = defaultdict(list)
     for line in printer.module_lines(module):
@@ -58,7 +58,9 @@ def _texts(module: ir.Module) -> Mapping[object, list[str]]:
 
 
 def _rows(
-    function: ir.Function, found: Sequence[Quad | Triple], texts: Mapping[object, list[str]]
+    function: ir.Function,
+    found: Sequence[Quad | Triple],
+    texts: Mapping[ir.Instruction | None, list[str]],
 ) -> Iterator[_Row]:
     heading = f"{function.name}({', '.join(p.name for p in function.parameters)})"
     numbered = {

@@ -43,7 +43,7 @@ def symbols(
     size = size or USUAL_SIZES[hashing]
     shown = _how_many_fit(moments, translation.source)
     while True:
-        scene = _scene(translation.source, moments[:shown], len(moments), hashing == "open", size)
+        scene = _scene(translation, moments[:shown], len(moments), hashing == "open", size)
         try:
             return play(scene, at)
         except TooBig:
@@ -63,11 +63,11 @@ def _how_many_fit(moments: Sequence[Moment], source: Source) -> int:
 
 
 def _scene(
-    source: Source, moments: Sequence[Moment], total: int, is_open: bool, size: int
+    translation: Translation, moments: Sequence[Moment], total: int, is_open: bool, size: int
 ) -> Scene:
     entries, snapshots = buckets.entries_in(moments), buckets.replay(moments, is_open, size)
     stack, table = Stack(entries), buckets.Buckets(snapshots, entries, is_open)
-    listing, fields = _Listing(source, moments, len(moments) < total), _fields_in(moments)
+    listing, fields = _Listing(translation, moments, len(moments) < total), _fields_in(moments)
     steps, before = [], View()
     for moment, snapshot in zip(moments, snapshots, strict=True):
         view = View(set(), *map(listing.keys, _marks(moment)))
@@ -119,14 +119,15 @@ def _marks(moment: Moment) -> tuple[list[Span], list[Span]]:
 class _Listing:
     """The source, cut into pieces wherever a mark, a colour or a line begins or ends."""
 
-    def __init__(self, source: Source, moments: Sequence[Moment], is_cut: bool) -> None:
+    def __init__(self, translation: Translation, moments: Sequence[Moment], is_cut: bool) -> None:
+        source, language = translation.source, colouring.SOURCE[translation.dialect]
         marks = (span for moment in moments for spans in _marks(moment) for span in spans)
         spans = [span for span in marks if span.source is source]
         text = source.text[:MOST_TEXT].rstrip()
         if is_cut and (end := text.find("\n", max((s.end for s in spans), default=0))) > 0:
             text = text[:end]
         self._source, self._text = source, text
-        self._colours = {m.span(): cast(Colour, m.lastgroup) for m in colouring.C.finditer(text)}
+        self._colours = {m.span(): cast(Colour, m.lastgroup) for m in language.finditer(text)}
         cuts = {cut for span in spans for cut in (span.start, span.end)}
         cuts.update(source.line_starts, *self._colours)
         self._cuts = sorted({min(cut, len(text)) for cut in (*cuts, len(text))})
