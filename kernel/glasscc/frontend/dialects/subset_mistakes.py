@@ -17,6 +17,7 @@ _BEGINS_DECLARATION = TYPE_WORDS | {
     "AUTO", "CONST", "ENUM", "EXTERN", "INLINE", "NORETURN", "REGISTER", "STATIC", "STRUCT",
     "TYPEDEF", "UNION", "VOLATILE",
 }  # fmt: skip
+_C_WORDS = {**KEYWORDS, "bool": "BOOL"}
 _ARITHMETIC = ("PLUS", "MINUS", "STAR", "SLASH", "PERCENT")
 
 
@@ -55,7 +56,7 @@ class Clause:
     def first(self) -> str:
         """The kind that its first token has in C."""
         token = self.stuck[self.start]
-        return KEYWORDS.get(token.text, token.kind) if token.kind == INVALID else token.kind
+        return _C_WORDS.get(token.text, token.kind) if token.kind == INVALID else token.kind
 
     @property
     def is_local(self) -> bool:
@@ -118,8 +119,13 @@ def _lacked_by_both(clause: Clause) -> Lack | None:
             return "lists of names in a declaration", "write `int a; int b;`"
     if found == "COMMA" and clause.expects("STAR") and is_operand_next:
         if clause.kind(-2) == "LBRACKET":
-            return "comma operator", "give each subscript its own brackets"
+            return "comma operator", "one pair of brackets holds one subscript"
         return "comma operator", "write separate statements"
+    if found == "LPAREN" and [clause.kind(n) for n in (-3, -2, -1)] == ["LPAREN", "ID", "RPAREN"]:
+        is_grouped_name = clause.kind(-4) != "ID" and clause.expects("STAR")
+        return ("calls of anything but a name", "write `f(x)`") if is_grouped_name else None
+    if found == "ASSIGN" and clause.expects("STAR"):
+        return "assignment to the result of an operator", "to compare, write `==`"
     if found == "PLUS" and wants_value and is_operand_next:
         return "unary plus", "leave out the `+`"
     is_grouped = before == "LPAREN" and wants_value and clause.kind(-2) != "ID"

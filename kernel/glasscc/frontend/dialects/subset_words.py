@@ -30,6 +30,7 @@ C_PATTERNS = {
     "ID": r"[\w$]+",
 }
 
+_OTHER_TYPES = ("char", "short", "long", "signed", "unsigned", "bool", "_Bool", "double")
 _QUALIFIERS = "auto const extern inline register restrict static volatile _Noreturn"
 LACKS: dict[str, Lack] = {  # by a token's kind or text
     "DIRECTIVE": ("preprocessor", "remove this line"),
@@ -53,9 +54,8 @@ LACKS: dict[str, Lack] = {  # by a token's kind or text
     "goto": ("`goto`", "use `if` and `while`"),
     "do": ("`do … while`", "use `while`"),
     **dict.fromkeys(("switch", "case", "default"), ("`switch`", "use `if` and `else if`")),
-    **{word: (f"`{word}`", "use `int`") for word in ("char", "short", "long", "_Bool", "double")},
+    **{word: (f"`{word}`", "use `int`") for word in _OTHER_TYPES},
     **{word: (f"`{word}`", "leave it out") for word in _QUALIFIERS.split()},
-    **{word: (f"`{word}`", "use `int`") for word in ("signed", "unsigned")},
 }
 # The second of each pair is a part of the mistake that the first began.
 _BEGUN_BY = {":": "?", "case": "switch", "default": "switch", ".": "struct", "->": "struct"}
@@ -90,7 +90,10 @@ def refuse_foreign(
                 kept.append(token._replace(kind=INVALID))
         elif token.kind == "UNCLOSED_COMMENT":
             opener = token.span._replace(end=token.span.start + 2)
-            report.error("this comment is never closed", opener, help="end it with `*/`")
+            help = "end it with `*/`"
+            if kept and kept[-1].kind == "SLASH" and not token.follows_space:
+                help = f"{lexicon.language} has no `//` comments, so `//*` opens one; {help}"
+            report.error("this comment is never closed", opener, help=help)
             kept.append(token._replace(kind=INVALID))
         elif token.kind == STRAY:
             report.add(lexicon.stray(token))
