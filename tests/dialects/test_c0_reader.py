@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import glasscc
 from glasscc import limits
 from glasscc.diagnostics import CompileError, Report
 from glasscc.frontend import lr, syntax
@@ -139,6 +140,14 @@ STATEMENTS = {
     'printf("a);': "never closed",
     "printf(“a”);": "curly",
     "x = 1；": "；",
+    "int g() { return (1); }": "inside functions",
+    "*p = 1;": "no statement of C0",
+    "x = a.b;": "no `.`",
+    "a[1]++;": "no `++`",
+    'printf("a" "b");': "neighbouring strings",
+    'scanf("%d",\n&a);': "no `&`",
+    "switch (a) { case 1 + 2: ; }": "a number or a character",
+    "switch (a) { case 1: do ; while (a);\ncase 2: ; }": "ends with no `;`",
     "main();": "keyword",
 }
 PROGRAMS = {
@@ -166,6 +175,11 @@ def test_c_that_is_not_c0_gets_one_message_with_a_fix(text, words):
     _, faults = read(text)
     assert [words in fault.message for fault in faults] == [True], faults
     assert faults[0].help
+
+
+def test_signs_keep_their_values_when_the_program_runs():
+    text = "void main() { printf(-2147483648 / 2); printf(7 / --2); printf(2 * - -1.5); }"
+    assert glasscc.compile(text, dialect="c0").run().stdout == "-1073741824\n3\n3.000000\n"
 
 
 def test_every_mistake_is_reported():

@@ -22,10 +22,11 @@ PUNCTUATORS = {text: c.PUNCTUATORS[text] for text in (*"()[]{};,:+-*/<>=", "<=",
 LEXICON = Lexicon(
     "C0",
     {
-        # No C0 program holds what the first four match. We match it to refuse it by name.
+        # No C0 program holds what the first five match. We match it to refuse it by name.
         "C_COMMENT": r"//[^\n]* | /\* [\s\S]*? (?:\*/|\Z)",
         "DIRECTIVE": r"\# (?:\\\n|[^\n])*+",
         "C_OPERATOR": r"(?:<<|>>|[-+*/%&|^])= | && | \|\| | << | >> | -> | !(?!=) | [%&|^~?]",
+        "MEMBER": r"\. (?=[A-Za-z_])",
         "CURLY": r"""[“”＂] [^"“”＂\n]*+ ["“”＂] | [‘’＇] [^\n] ['‘’＇]""",
         "STRING": r'" [^"\n]*+ "',
         "CHARACTER": r"' (?:\\'(?=')|[^'\n])*+ '",
@@ -46,6 +47,7 @@ _INSTEAD_OF = {
     "?": "choose the value with `if` and `else`",
     "<<": "multiply by a power of two",
     ">>": "divide by a power of two",
+    ".": "it has no structs; use separate variables",
     "->": "it has no structs or pointers; use separate variables",
     "&": "it has no addresses or operators on bits; use variables and arithmetic",
 }
@@ -66,7 +68,7 @@ def tokenize(source: Source, report: Report) -> Sequence[Token]:
                 fault = Diagnostic("C0 has no comments", token.span, help="delete this one")
             case "DIRECTIVE":
                 fault = _directive(token)
-            case "C_OPERATOR":
+            case "C_OPERATOR" | "MEMBER":
                 kind, fault = INVALID, _operator(token, in_scanf)
             case "CURLY":
                 kind = "STRING" if token.text[0] in "“”＂" else "CHARACTER"

@@ -9,7 +9,7 @@ from glasscc.diagnostics import Diagnostic
 from glasscc.frontend import lr
 from glasscc.frontend.dialects.c0.place import STARTS_DECLARATION, TYPES, Place
 from glasscc.frontend.recovery import Repair, Stuck
-from glasscc.frontend.tokens import END, INVALID, Token, quoted
+from glasscc.frontend.tokens import END, INVALID, LITERALS, Token, closer_of, quoted
 
 _SIGNS = ("PLUS", "MINUS")
 _RELATIONS = ("LT", "LE", "GT", "GE", "EQ", "NE")
@@ -35,7 +35,17 @@ def advise(stuck: Stuck) -> Repair | None:
     place = Place(stuck)
     if place.kind() == INVALID:
         return place.abandon(None)  # the lexer has reported it
-    advisers = (_main, _c_word, _function, _switch, _declaration, _increment, _statement, _operand)
+    advisers = (
+        _main,
+        _semicolon_after_do,
+        _c_word,
+        _function,
+        _switch,
+        _declaration,
+        _increment,
+        _statement,
+        _operand,
+    )
     return next(filter(None, (adviser(place) for adviser in advisers)), None)
 
 
@@ -96,7 +106,7 @@ def _function(place: Place) -> Repair | None:
         help = "delete this, and define the function before its first call"
         return _refuse(place, "C0 has no prototypes", help, stuck[place.parameters - 1])
     if place.is_in_function:
-        return None
+        return _nested_function(place, end) if stuck[end].kind == "LBRACE" else None
     if place.kind() == "VOID" and place.kind(1) == "RPAREN":
         return _refuse(place, "C0 has no `(void)`", "for no parameters, write `()`")
     if place.kind() == "LBRACKET":
@@ -106,17 +116,26 @@ def _function(place: Place) -> Repair | None:
     return None
 
 
+def _nested_function(place: Place, body: int) -> Repair | None:
+    kinds = [token.kind for token in place.stuck.tokens]
+    if kinds.count("LBRACE") != kinds.count("RBRACE"):
+        return None  # more likely, the function before lacks its `}`
+    fault = _fault(place, "C0 has no functions inside functions", "move it above this one")
+    return Repair(fault, place.start, closer_of(place.stuck.tokens, body) + 1)
+
+
 def _switch(place: Place) -> Repair | None:
     stuck, at, kind = place.stuck, place.stuck.at, place.kind()
     if kind in ("CASE", "DEFAULT") and place.kind(-1) == "COLON":
         help = "give each label a statement of its own; `;` is one that does nothing"
         fault = _fault(place, "a `case` of C0 never falls through to the next", help)
         return Repair(fault, at, at, place.words(";"))
-    if place.opening == "CASE" and place.start < at and place.expects("INTEGER"):
-        if place.kind(1) != "COLON":
+    if place.opening == "CASE" and place.start < at and kind != "COLON":
+        ahead = [place.kind(offset) for offset in range(8)]
+        if "COLON" not in ahead or "SEMICOLON" in ahead[: ahead.index("COLON")]:
             return None
         fault = _fault(place, "a `case` of C0 needs a number or a character", "write the value")
-        return Repair(fault, at, at + 1, place.words("0"))
+        return Repair(fault, place.start + 1, at + ahead.index("COLON"), place.words("0"))
     colon = place.unfinished("COLON")
     if colon is None or kind == END or not place.expects("RBRACE") or place.expects("RETURN"):
         return None
@@ -151,7 +170,7 @@ def _declaration(place: Place) -> Repair | None:
         if place.kind(-1) == "LBRACE":
             message = "C0 has no declarations in inner braces"
         else:
-            message = "C0 has no declarations after a statement"
+            message = "C0 has no declarations in or after a statement"
         return _refuse(place, message, "move this to the start of the function")
     is_variable = kind in ("SEMICOLON", "COMMA", "ASSIGN", "LBRACKET") and place.kind(-2) in TYPES
     if is_variable and place.expects("LPAREN"):
@@ -178,7 +197,8 @@ def _increment(place: Place) -> Repair | None:
         first, second = stuck[index], stuck[index + 1]
         if first.kind not in _SIGNS or second.kind != first.kind or second.follows_space:
             continue
-        if stuck[index + 2].kind in ("INTEGER", "FLOATING"):
+        before, after = stuck[index - 1].kind, stuck[index + 2].kind
+        if after in ("INTEGER", "FLOATING") or (after != "ID" and before not in ("ID", "RBRACKET")):
             continue
         name = stuck[index - 1] if stuck[index - 1].kind == "ID" else stuck[index + 2]
         x = name.text if name.kind == "ID" else "x"
@@ -190,10 +210,12 @@ def _increment(place: Place) -> Repair | None:
 
 def _statement(place: Place) -> Repair | None:
     stuck, at, kind = place.stuck, place.stuck.at, place.kind()
-    if kind in ("ELSE", "WHILE") or (kind == "SEMICOLON" and place.kind(1) == "WHILE"):
-        return _semicolon_after_do(place)
+    if at == place.start and place.expects("RETURN") and kind in ("STAR", "LPAREN", *LITERALS):
+        help = "start with the variable to assign to, or the function to call"
+        return _refuse(place, f"no statement of C0 starts with {quoted(stuck[at])}", help)
     if place.opening == "RETURN" and place.is_in_function:
         is_bare = place.kind(-1) == "RETURN" and kind not in ("RBRACE", END)
+        is_bare = is_bare and not stuck[at].starts_line  # or else a `;` is missing
         if is_bare or (place.expects("SEMICOLON") and kind in (*_SIGNS, "STAR", "SLASH")):
             value = stuck[place.start + 1].span.to(stuck[place.after_statement() - 2].span).text
             help = f"write `return ({value if len(value) < 40 else '…'});`"
@@ -201,12 +223,16 @@ def _statement(place: Place) -> Repair | None:
                 help = "`main` returns nothing, so write `return;`"
             return _refuse(place, "C0's `return` needs parentheses around its whole value", help)
     if place.opening == "SCANF" and kind == "STRING":
+        if any(token.text == "&" for token in stuck.tokens[at : place.after_statement()]):
+            return place.abandon(None)  # the lexer's message about the `&` covers both
         return _refuse(
             place, "C0's `scanf` takes no format", "name the variables alone: `scanf(a, b);`"
         )
     if place.opening == "SCANF" and kind == "LBRACKET":
         help = "read into a variable, and then assign that to the element"
         return _refuse(place, "C0's `scanf` cannot read into an array", help)
+    if kind == place.kind(-1) == "STRING":
+        return _refuse(place, "C0 does not join neighbouring strings", "write them as one")
     if place.opening == "PRINTF" and kind == "COMMA":
         help = "there are no formats: write one `printf` for each value"
         return _refuse(place, "C0's `printf` takes at most a string and then one value", help)
