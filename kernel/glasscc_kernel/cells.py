@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from glasscc.diagnostics import GlassError
-from glasscc.source import Source
+from glasscc.source import Source, Span
 from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.commands import COMMANDS
 from glasscc_kernel.flags import INPUT, LIVE, SAVE, SHOW, STEP, Refusal, suggest
@@ -87,7 +87,10 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
             message = f"`{name}` is a picture of a whole run, and with `--step` there is none"
             refuse(message, magic.rest, f"leave out `{name}` or `--step`")
 
-    reading = language.read(request)
+    try:
+        reading = language.read(request)
+    except Refusal as error:  # flags that do not go together
+        refuse(str(error), magic.rest if magic else Span(cell, 0, 0))
     session.last = reading.subject
     if reading.warnings:
         front_end.show(diagnostics(reading.warnings))

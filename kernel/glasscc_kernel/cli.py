@@ -4,7 +4,8 @@ import inspect
 import json
 import shutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from io import TextIOWrapper
 from pathlib import Path
@@ -13,17 +14,29 @@ from typing import Annotated, Any
 
 import typer
 
-from glasscc.diagnostics import GlassError
+import glasscc
+from glasscc.diagnostics import CompileError, GlassError
 from glasscc.source import Source
-from glasscc_kernel import lessons
+from glasscc_kernel import course, dialects, lessons
 from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.cells import draw_pictures, save_pictures
 from glasscc_kernel.files import text_of
-from glasscc_kernel.flags import INPUT, SHOW, STEP, Refusal, Unknown, find_flag, read_value
+from glasscc_kernel.flags import (
+    INPUT,
+    LIMIT,
+    SHOW,
+    STEP,
+    UNCHECKED,
+    Refusal,
+    Unknown,
+    find_flag,
+    read_value,
+)
 from glasscc_kernel.homework.assign import assign
 from glasscc_kernel.homework.grade import grade
-from glasscc_kernel.language import Language, Reading, Request
+from glasscc_kernel.language import Flag, Language, Reading, Request
 from glasscc_kernel.languages import LANGUAGES
+from glasscc_kernel.languages.c import C
 
 SUFFIXES = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 TARGETS = dict.fromkeys(target for language in LANGUAGES.values() for target in language.targets)
@@ -84,9 +97,12 @@ def reporting(command: Callable[..., None]) -> Callable[..., None]:
     return reported
 
 
-def with_flags(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_flags(
+    *left_out: str, only: Iterable[Flag[Any]] = ()
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command an option for each flag in the registry; they arrive in its `**flags`."""
-    flags = {flag.name: flag for language in LANGUAGES.values() for flag in language.flags}
+    every = (flag for language in LANGUAGES.values() for flag in language.flags)
+    flags = {flag.name: flag for flag in only or every}
 
     def add_options(command: Callable[..., None]) -> Callable[..., None]:
         *parameters, _ = inspect.signature(command).parameters.values()
@@ -110,10 +126,13 @@ def with_flags(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., 
 
 
 def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request]:
-    if not (language := SUFFIXES.get(file.suffix.lower())):
+    suffix = file.suffix.lower()
+    if options.get("dialect") is None:
+        options = options | {"dialect": dialects.SUFFIXES.get(suffix)}
+    if not (language := SUFFIXES.get(suffix, C if options["dialect"] is not None else None)):
         raise Refusal(
             f"the name `{file}` does not say what language it is in: "
-            f"end it with one of {', '.join(SUFFIXES)}"
+            f"give `--dialect`, or end it with one of {', '.join(SUFFIXES)}"
         )
     flags = {}
     for name, text in options.items():
@@ -121,9 +140,10 @@ def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request
             flag = find_flag(language, "--" + name.replace("_", "-"))
             flags[flag] = read_value(language, flag, text if flag.placeholder else "")
     if STEP in flags:
+        dialect = f" --dialect {flags[dialects.DIALECT]}" if dialects.DIALECT in flags else ""
         raise Refusal(
             "`--step` opens the debugger, which needs a notebook: "
-            f"start `glasscc lab`, and paste the program under `%%{language.name} --step`"
+            f"start `glasscc lab`, and paste the program under `%%{language.name}{dialect} --step`"
         )
     return language, Request(Source.read(text_of(file), str(file)), flags)
 
@@ -163,10 +183,35 @@ def run(file: File, **flags: Any) -> None:
 @app.command()
 @reporting
 @with_flags("--show", "--input", "--limit")
-def check(file: File, **flags: Any) -> None:
+def check(
+    file: File,
+    as_course: Annotated[
+        bool,
+        typer.Option("--course", help="For C--: print errors as the course's graders read them."),
+    ] = False,
+    **flags: Any,
+) -> None:
     """Report a file's errors and warnings, without running it."""
-    if failure := _read(*_request_for(file, flags)).failure:
+    language, request = _request_for(file, flags)
+    if as_course:
+        if request[dialects.DIALECT] != "cmm":
+            raise Refusal(f"`--course` is for C--: give `--dialect cmm` if `{file}` is in it")
+        with _course_errors():
+            glasscc.compile(request.source, "cmm", structural=request[dialects.STRUCTURAL])
+    elif failure := _read(language, request).failure:
         raise failure
+
+
+@contextmanager
+def _course_errors() -> Iterator[None]:
+    try:
+        yield
+    except CompileError as error:
+        for line in course.error_lines(error.diagnostics):
+            print(line)
+        # The course has no type for a file that is past one of our limits.
+        _warn(d for d in error.diagnostics if d.severity == "error" and not d.course_code)
+        raise typer.Exit(1) from None
 
 
 @app.command()
@@ -180,13 +225,18 @@ def emit(
     ] = None,
     **flags: Any,
 ) -> None:
-    """Print the code that a file compiles to."""
+    """Print the code that a file compiles to, or its parse tree."""
     language, request = _request_for(file, flags)
     if to.lower() not in language.targets:
         raise Unknown(to, f"`{language.name}` cannot be emitted as `{to}`", language.targets)
-    reading = _read(language, request)
-    assert reading.emit, "a language that has targets can emit them"
-    code = reading.emit(to.lower())
+    if language is C and to.lower() == "tree":  # which needs only a grammatical file
+        dialect = dialects.chosen(request).name
+        with _course_errors() if dialect == "cmm" else nullcontext():
+            code = glasscc.parse_tree(request.source, dialect).dump()
+    else:
+        reading = _read(language, request)
+        assert reading.emit, "a language that has targets can emit them"
+        code = reading.emit(to.lower())
     if output is None:
         print(code, end="")
     elif output.exists() and output.samefile(file):
@@ -221,6 +271,39 @@ def show(
         save_pictures(pictures, output)
     if reading.failure:
         raise reading.failure
+
+
+@app.command()
+@reporting
+@with_flags(only=(dialects.DIALECT, dialects.STRUCTURAL, INPUT, LIMIT, UNCHECKED))
+def compare(
+    files: Annotated[list[Path], typer.Argument(help="Programs; x.in is the input of x.cmm.")],
+    command: Annotated[
+        str,
+        typer.Option(
+            "--with",
+            metavar="COMMAND",
+            help="Runs your compiler: {} is the program, and {out} a file for it to write.",
+        ),
+    ],
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="How long your compiler has for one file.")
+    ] = 10,
+    **flags: Any,
+) -> None:
+    """Run what your own compiler makes of each file, and say where it differs from ours."""
+    from glasscc_kernel.compare.command import compare_all
+
+    if not timeout > 0:
+        raise Refusal(f"`--timeout` needs a number of seconds above 0, not `{timeout:g}`")
+    requests = {}
+    for file in files:
+        if file.suffix == ".in" and len(files) > 1:
+            continue  # `tests/*` names the inputs too
+        language, requests[file] = _request_for(file, flags)
+        if language is not C:
+            raise Refusal(f"`{file}` is not in C or a course's language, so it cannot be compared")
+    raise typer.Exit(0 if compare_all(command, requests, timeout) else 1)
 
 
 app.command()(reporting(assign))

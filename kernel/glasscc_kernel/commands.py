@@ -1,9 +1,10 @@
-"""The line magics: `%help`, `%defined`, `%forget` and those of homework."""
+"""The line magics: `%help`, `%dialect`, `%defined`, `%forget` and those of homework."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from glasscc_kernel import dialects
 from glasscc_kernel.flags import suggest
 from glasscc_kernel.language import Language, Session, lazily
 from glasscc_kernel.languages import LANGUAGES
@@ -132,6 +133,13 @@ COMMANDS = {
             "Make up a problem on automata or parsing, with a grid that marks each entry.",
             lazily("glasscc_kernel.practice:practise"),
             lazily("glasscc_kernel.practice:kinds"),
+        ),
+        Command(
+            "dialect",
+            "[NAME]",
+            "Set the language of plain cells to C or a course's, or say which it is.",
+            dialects.set_dialect,
+            lambda _: dialects.TITLES,
         ),
         Command("defined", "", "List what the C cells have defined.", show_defined),
         Command(

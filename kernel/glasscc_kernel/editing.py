@@ -61,14 +61,14 @@ def describe(cursor: Cursor) -> str | None:
     return language.inspect(body) if language and language.inspect else None
 
 
-def is_complete(text: str) -> bool:
-    magic, language, body = _locate(Cursor(text, len(text), Session()))
+def is_complete(text: str, session: Session) -> bool:
+    magic, language, body = _locate(Cursor(text, len(text), session))
     if language is None or re.search(r"\n[^\S\n]*\n[^\S\n]*\Z", text):
         return True  # two blank lines run anything, so that nobody is trapped
     if magic and not body.text.strip():
         return False
     if language.is_complete:
-        return language.is_complete(body.text)
+        return language.is_complete(body)
     return not text.rpartition("\n")[2].strip()
 
 
@@ -79,5 +79,5 @@ def _locate(cursor: Cursor) -> tuple[Magic | None, Language | None, Cursor]:
         start = magic.rest.end + 1
         if cursor.offset < start or language_of(magic):
             break
-    body = Cursor(cursor.text[start:], cursor.offset - start, cursor.session)
+    body = Cursor(cursor.text[start:], cursor.offset - start, cursor.session, cursor.text[:start])
     return magic, language_of(magic), body

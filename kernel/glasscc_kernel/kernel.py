@@ -74,7 +74,7 @@ class GlassKernel(IPythonKernel):
     def do_is_complete(self, code: str) -> Any:
         if (python := python_in(code)) and "\n" in code:
             return super().do_is_complete(python)
-        if editing.is_complete(code):
+        if editing.is_complete(code, self.runner.session):
             return {"status": "complete"}
         line = code.rpartition("\n")[2]
         indent = line.removesuffix(line.lstrip()) + "    " * line.rstrip().endswith("{")

@@ -113,6 +113,7 @@ class Cursor:
     text: str
     offset: int
     session: Session
+    above: str = ""  # the magics' lines, which are no part of `text`
 
     def word(self, pattern: str = r"\w*") -> tuple[int, str]:
         """Where the word that touches the cursor starts, and the whole of it."""
@@ -154,7 +155,7 @@ class Language:
     targets: tuple[str, ...] = ()
     complete: Callable[[Cursor], Completions] | None = None
     inspect: Callable[[Cursor], str | None] | None = None
-    is_complete: Callable[[str], bool] | None = None  # by default, a blank line ends the cell
+    is_complete: Callable[[Cursor], bool] | None = None  # by default, a blank line ends the cell
 
 
 def lazily(path: str) -> Callable[..., Any]:

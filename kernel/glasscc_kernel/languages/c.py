@@ -1,13 +1,15 @@
-"""C: a cell follows the notebook's rules, and a file is a standard translation unit."""
+"""C and its dialects. A C cell follows the notebook's rules; anything else stands alone."""
 
 from __future__ import annotations
 
 import inspect
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
+from glasscc_kernel import dialects
+from glasscc_kernel.dialects import DIALECT, STRUCTURAL, Choice
 from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, STEP, UNCHECKED, Refusal
 from glasscc_kernel.language import (
     Drawing,
@@ -24,6 +26,7 @@ from glasscc_kernel.language import (
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
     from glasscc.program import Program, Translation
+    from glasscc.runtime.debugger import Debugger
     from glasscc.runtime.launch import Launch, Rerun
     from glasscc_widgets.picture import Picture
 
@@ -68,7 +71,10 @@ BUCKETS: Flag[int | None] = Flag(
 
 
 def read(request: Request) -> Reading:
-    return _read_cell(request, request.session) if request.session else _read_file(request)
+    dialect = dialects.chosen(request)
+    if request.session and dialect.name == "c":
+        return _read_cell(request, request.session)
+    return _read_alone(request, dialect)
 
 
 def _read_cell(request: Request, session: Session) -> Reading:
@@ -78,37 +84,44 @@ def _read_cell(request: Request, session: Session) -> Reading:
 
     notebook = session.state(Notebook)
     cell = notebook.compile(request.source)
+    # Made once and kept, since a run that ends well changes the notebook's memory.
+    prepared = cache(lambda: notebook.prepare(cell))
 
     def run(console: Console) -> Ending:
-        outcome = notebook.run(cell, console, request[LIMIT], not request[UNCHECKED])
+        outcome = notebook.run(cell, console, request[LIMIT], not request[UNCHECKED], prepared())
         result = outcome.result or Result("", 0, 0)
         return Ending(result.exit_code, outcome.value, outcome.asides, result.warnings)
 
-    # Taken now, since a run that ends well changes the notebook's memory.
-    launch = notebook.launch(cell) if request.flags else None
-    rerun = partial(_rerun, request, lambda: launch)
+    rerun = partial(_rerun, request, lambda: prepared().launch)
 
     def step() -> Stepping:
-        from glasscc.runtime.debugger import Debugger
-
-        debugger = Debugger.of_c(rerun(request[INPUT] or ""), asks=request[INPUT] is None)
-        return Stepping(debugger, notebook.remember(cell))
+        return Stepping(_debugger(request, rerun), notebook.remember(cell, prepared()))
 
     program = Program(cell.translation)
-    return Reading(program, cell.warnings, run, rerun=rerun, step=step if launch else None)
+    return Reading(program, cell.warnings, run, rerun=rerun, step=step if cell.entry else None)
 
 
-def _read_file(request: Request) -> Reading:
+def _read_alone(request: Request, dialect: Choice) -> Reading:
     import glasscc
 
-    program = glasscc.compile(request.source)
+    program = glasscc.compile(request.source, dialect.name, structural=dialect.structural)
 
     def run(console: Console) -> Ending:
+        if request.session and not program.has_main:
+            title = dialects.TITLES[dialect.name]
+            return Ending(asides=[f"This is valid {title}. It has no `main`, so nothing runs."])
         result = program.run(console, limit=request[LIMIT], checked=not request[UNCHECKED])
         return Ending(result.exit_code, warnings=result.warnings)
 
     rerun = partial(_rerun, request, lambda: program.launch() if program.has_main else None)
-    return Reading(program, program.warnings, run, program.emit, rerun=rerun)
+    step = (lambda: Stepping(_debugger(request, rerun))) if program.has_main else None
+    return Reading(program, program.warnings, run, program.emit, rerun=rerun, step=step)
+
+
+def _debugger(request: Request, rerun: Callable[[str], Rerun]) -> Debugger:
+    from glasscc.runtime.debugger import Debugger
+
+    return Debugger.of_c(rerun(request[INPUT] or ""), asks=request[INPUT] is None)
 
 
 def _rerun(request: Request, launch: Callable[[], Launch | None], stdin: str) -> Rerun:
@@ -159,14 +172,14 @@ def _profile(rerun: Rerun, _: Request) -> Picture:
 
 C = Language(
     "c",
-    "The C subset. A cell with no magic is C too.",
+    "The C subset or, with `--dialect`, a course's language. A cell with no magic is C too.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT, HASH, BUCKETS, BITS),
+    flags=(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT, HASH, BUCKETS, BITS, DIALECT, STRUCTURAL),
     pictures=pictures,
-    suffixes=(".c", ".h"),
-    targets=("ir", "mips"),
-    complete=lazily("glasscc_kernel.languages.c_editing:complete"),
-    inspect=lazily("glasscc_kernel.languages.c_editing:describe"),
-    is_complete=lazily("glasscc_kernel.languages.c_editing:is_complete"),
+    suffixes=(".c", ".h", *dialects.SUFFIXES),
+    targets=("ir", "mips", "tree"),
+    complete=lazily("glasscc_kernel.languages.dialect_editing:complete"),
+    inspect=lazily("glasscc_kernel.languages.dialect_editing:describe"),
+    is_complete=lazily("glasscc_kernel.languages.dialect_editing:is_complete"),
 )

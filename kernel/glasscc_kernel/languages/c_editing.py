@@ -1,7 +1,8 @@
 """Tab, Shift-Tab and Enter in a C cell. The real front end reads the cell, and may complain."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 
 from glasscc import libc
 from glasscc.diagnostics import CompileError, Report
@@ -33,6 +34,21 @@ _PROSE = re.compile(
 )
 
 
+Library = Collection[Entry] | None  # None for C's
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words that a language has before a program declares any."""
+
+    keywords: Collection[str] = frozenset(KEYWORDS.keys() - {"goto", "union"})
+    library: Library = None
+    directives: Collection[str] = DIRECTIVES
+
+
+C_WORDS = Vocabulary()
+
+
 class Outline:
     """A cell as far as `offset`, with the notebook and the library behind it."""
 
@@ -49,10 +65,10 @@ class Outline:
             pass  # past a limit; running the cell will say so
         self.declarations = list(in_scope(self.unit, offset + 1))
 
-    def entries(self, tags: bool) -> dict[str, Entry]:
+    def entries(self, tags: bool, library: Library) -> dict[str, Entry]:
         """The innermost meaning of each ordinary name, or of each tag."""
         everything = [
-            *_library_entries(),
+            *(_library_entries() if library is None else library),
             *(
                 Entry(each.name, each.kind, each.declaration, comment=each.comment)
                 for each in self.notebook.definitions()
@@ -111,12 +127,12 @@ def _library_entries() -> Iterator[Entry]:
         yield Entry(name, kind, declaration, declaration_around(symbol.span))
 
 
-def _names_at(cursor: Cursor, start: int, declared_by: int) -> dict[str, Entry]:
+def _names_at(cursor: Cursor, start: int, declared_by: int, library: Library) -> dict[str, Entry]:
     """What a word that starts at `start` can mean, given the text up to `declared_by`."""
     previous = _last_word(cursor.text[:start])
     if previous in (".", "->"):
         return Outline(cursor, start).fields()
-    return Outline(cursor, declared_by).entries(tags=previous in TAGS)
+    return Outline(cursor, declared_by).entries(previous in TAGS, library)
 
 
 def _last_word(text: str) -> str:
@@ -127,20 +143,21 @@ def _ends_in_prose(text: str) -> bool:
     return any("" in found.groups() for found in _PROSE.finditer(text))
 
 
-def complete(cursor: Cursor) -> Completions:
+def complete(cursor: Cursor, words: Vocabulary = C_WORDS) -> Completions:
     start, typed = cursor.word()
     before = cursor.text[:start]
     if _ends_in_prose(before) or typed[:1].isdigit():
         return Completions(start, {})
     if before.rpartition("\n")[2].strip() == "#":
-        return Completions(start, dict.fromkeys(DIRECTIVES, "keyword"))
-    kinds = {name: entry.kind for name, entry in _names_at(cursor, start, start).items()}
+        return Completions(start, dict.fromkeys(words.directives, "keyword"))
+    names = _names_at(cursor, start, start, words.library)
+    kinds = {name: entry.kind for name, entry in names.items()}
     if _last_word(before) not in (".", "->", *TAGS):
-        kinds |= dict.fromkeys(KEYWORDS.keys() - {"goto", "union"}, "keyword")
+        kinds |= dict.fromkeys(words.keywords, "keyword")
     return Completions(start, kinds)
 
 
-def describe(cursor: Cursor) -> str | None:
+def describe(cursor: Cursor, library: Library = None) -> str | None:
     """The name under the cursor, or else the function whose arguments are being typed."""
     start, word = cursor.word()
     places = [] if _ends_in_prose(cursor.text[:start]) else [(start, word)]
@@ -152,7 +169,7 @@ def describe(cursor: Cursor) -> str | None:
         # The name may be that of the declaration on this very line.
         line_end = cursor.text.find("\n", start) + 1 or len(cursor.text)
         for declared_by in (line_end, start):
-            if entry := _names_at(cursor, start, declared_by).get(name):
+            if entry := _names_at(cursor, start, declared_by, library).get(name):
                 return str(entry)
     return None
 

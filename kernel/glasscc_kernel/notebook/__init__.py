@@ -1,8 +1,10 @@
 """The rules for C cells: what a notebook remembers from one to the next."""
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from glasscc import limits
 from glasscc.arithmetic import Scalar
@@ -38,6 +40,11 @@ class Outcome:
     asides: list[str]
 
 
+class Prepared(NamedTuple):
+    storage: Storage  # a copy of memory, with the cell's globals in it
+    launch: Launch | None  # None if the cell has nothing to run
+
+
 class Notebook:
     def __init__(self) -> None:
         self.known = Known()
@@ -45,9 +52,12 @@ class Notebook:
 
     def compile(self, source: Source) -> Cell:
         """Compile a cell, changing nothing."""
-        if is_program := self._has_main(source):
+        if mentions_main := bool(re.search(r"\bmain\b", source.text)):
             with suppress(CompileError):  # what it lacks may be in the notebook
-                return replace(compile_cell(source, Known(), is_program), stands_alone=True)
+                alone = compile_cell(source, Known(), as_program=True)
+                if alone.entry:
+                    return replace(alone, stands_alone=True)
+        is_program = mentions_main and self._has_main(source)
         try:
             return compile_cell(source, self.known, is_program)
         except CompileError:
@@ -61,14 +71,13 @@ class Notebook:
 
     def _has_main(self, source: Source) -> bool:
         outlines = (_outline(source, known) for known in (Known(), self.known))
-        return "main" in source.text and any("main" in defined_functions(o) for o in outlines)
+        return any("main" in defined_functions(o) for o in outlines)
 
     def launch(self, cell: Cell) -> Launch | None:
         """The run that `run` would make now, for a picture or the debugger to make again."""
-        return self._prepare(cell)[1]
+        return self.prepare(cell).launch
 
-    def _prepare(self, cell: Cell) -> tuple[Storage, Launch | None]:
-        """A copy of memory with the cell's globals in it, and the run, if there is one."""
+    def prepare(self, cell: Cell) -> Prepared:
         storage = self._storage.copy()
         own = {data.variable.name for data in cell.translation.module.globals}
         globals_ = cell.module.globals + (() if cell.stands_alone else cell.library.globals)
@@ -79,19 +88,24 @@ class Notebook:
             largest = max(globals_, key=lambda data: data.variable.size).variable
             raise fault.at(largest.span or cell.translation.syntax.span, "") from None
         if cell.stands_alone:
-            return storage, Program(cell.translation).launch()
+            return Prepared(storage, Program(cell.translation).launch())
         if cell.entry is None:
-            return storage, None
+            return Prepared(storage, None)
         state = storage.memory, storage.shadow, addresses
-        return storage, Launch(cell.module, cell.library, cell.entry, *state)
+        return Prepared(storage, Launch(cell.module, cell.library, cell.entry, *state))
 
     def run(
-        self, cell: Cell, console: Console, limit: int = limits.INSTRUCTIONS, checked: bool = True
+        self,
+        cell: Cell,
+        console: Console,
+        limit: int = limits.INSTRUCTIONS,
+        checked: bool = True,
+        prepared: Prepared | None = None,
     ) -> Outcome:
         """Run a cell on a copy of memory, and keep that and its definitions only if all is well."""
-        (storage, launch), result, value = self._prepare(cell), None, None
-        if cell.stands_alone:
-            result = Program(cell.translation).run(console, limit=limit, checked=checked)
+        (storage, launch), result, value = prepared or self.prepare(cell), None, None
+        if launch and cell.stands_alone:
+            result = (launch.watched(console) if checked else launch.machine(console)).run(limit)
         elif launch:
             watcher = launch.watched(console, checked)
             result = watcher.run(limit)
@@ -102,14 +116,14 @@ class Notebook:
         self.known, self._storage = known, storage
         return outcome
 
-    def remember(self, cell: Cell) -> list[str]:
+    def remember(self, cell: Cell, prepared: Prepared | None = None) -> list[str]:
         """Keep a cell's definitions without running it, if none needs the run. Says what it did."""
         if cell.initialised:
             return [
                 f"Nothing here is remembered: only a run gives `{min(cell.initialised)}` its "
                 "value, and the debugger runs on a copy of memory."
             ]
-        before, self._storage = self.known, self._prepare(cell)[0]
+        before, self._storage = self.known, (prepared or self.prepare(cell)).storage
         self.known = _after(before, cell)
         return catalogue.asides(cell, before, self.known)
 

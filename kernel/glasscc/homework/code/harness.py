@@ -59,8 +59,24 @@ def build(given: Source, answer: Source, asked: frozenset[str], claims: Sequence
     unit = checker.finish(context, tree.span)
     report.raise_if_failed()
 
-    tests: dict[Claim, Test | CompileError] = {}
     macros = {n: m for n, m in _standard_macros().items() if n not in trusted} | text.macros
+    return _with_tests(context, unit, claims, macros)
+
+
+def around(unit: checked.Unit, claims: Sequence[Claim]) -> Harness:
+    """Tests are in C whatever the program is in, and see its functions and globals."""
+    context = Context(Report(), symbols.Scope(libc.scope()))
+    context.top.symbols |= unit.scope.symbols
+    context.functions += unit.functions
+    context.statics |= {static.variable.label: static for static in unit.variables}
+    macros = {n: m for n, m in _standard_macros().items() if n not in unit.scope.symbols}
+    return _with_tests(context, unit, claims, macros)
+
+
+def _with_tests(
+    context: Context, unit: checked.Unit, claims: Sequence[Claim], macros: Mapping[str, Macro]
+) -> Harness:
+    tests: dict[Claim, Test | CompileError] = {}
     for number, claim in enumerate(claims, 1):
         try:
             tests[claim] = _add_test(context, claim, f"test.{number}", macros)

@@ -6,6 +6,7 @@ from typing import Any
 
 from glasscc import pipeline
 from glasscc.diagnostics import CompileError, Diagnostic, RunError
+from glasscc.homework.code import dialects
 from glasscc.homework.code.cases import first_difference, quote
 from glasscc.homework.exercise import Exercise
 from glasscc.homework.kind import Check, Kind
@@ -53,12 +54,17 @@ def _printed(exercise: Exercise) -> str:
     if given is None:
         message = "an `output` exercise needs its program in a `--- given` section"
         raise CompileError(Diagnostic(message, exercise.span))
-    rules = _pascal_rules(exercise)
+    rules, dialect = _pascal_rules(exercise), dialects.dialect_of(exercise)
+    is_named = dialects.DIALECT in exercise.options
+    if rules and is_named:
+        message = f"`--{min(rules)}` is for Pascal, so it cannot go with `{dialects.DIALECT}`"
+        raise CompileError(Diagnostic(message, exercise.span))
     try:
-        if rules or _PASCAL.search(given.text):
+        if rules or (not is_named and _PASCAL.search(given.text)):
             printed = Pascal(given).run(stdin, **rules).stdout
         else:
-            printed = pipeline.compile(given).run(stdin).stdout
+            structural = dialects.STRUCTURAL in exercise.options
+            printed = pipeline.compile(given, dialect, structural=structural).run(stdin).stdout
     except RunError as error:
         raise CompileError(*error.diagnostics) from None
     if not printed.strip():
@@ -83,7 +89,7 @@ OUTPUT = Kind(
     "What the `given` C or Pascal program prints.",
     "The output, line for line. Blanks at the ends of lines do not count.",
     check,
-    options=(*PASCAL_RULES, INPUT),
+    options=(*PASCAL_RULES, INPUT, *dialects.OPTIONS),
     all_or_nothing=True,
     needs_solution=False,
     solvable=True,

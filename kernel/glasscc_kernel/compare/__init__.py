@@ -1,0 +1,1 @@
+"""`glasscc compare`: a student's compiler beside ours."""
