@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from glasscc.automata.machine_reader import Automaton
     from glasscc.automata.regex import Regex
     from glasscc.grammars.grammar import Grammar
+    from glasscc.ir_program import read_ir
     from glasscc.machine.program import assemble
     from glasscc.models.heap.heap import Heap
     from glasscc.models.pascal.program import Pascal
@@ -39,6 +40,7 @@ __all__ = [
     "check",
     "compile",
     "parse_tree",
+    "read_ir",
 ]
 
 # Each part is imported when it is first used, so that the kernel starts quickly.
@@ -55,6 +57,7 @@ _HOMES = {
     "check": "pipeline",
     "compile": "pipeline",
     "parse_tree": "pipeline",
+    "read_ir": "ir_program",
 }
 
 

@@ -4,7 +4,7 @@ import glasscc
 
 
 def lines_of(source):
-    return glasscc.compile(source).emit("ir").splitlines()
+    return [line.text for line in glasscc.compile(source).translation.listing("ir")]
 
 
 def test_plain_int_code_is_the_courses_text():

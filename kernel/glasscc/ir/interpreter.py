@@ -1,13 +1,14 @@
 """Run three-address code. This is the referee: every pass and back end must agree with it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from glasscc import limits
 from glasscc.arithmetic import Number, Scalar
 from glasscc.frontend.types import round_up
 from glasscc.ir import code as ir
+from glasscc.ir import course_form
 from glasscc.ir.steps import LEAVE, Place, Routine, Values
 from glasscc.machine import faults
 from glasscc.machine.console import Console
@@ -19,9 +20,21 @@ from glasscc.source import Span
 SLICE = 100_000  # instructions between one showing of the output and the next
 
 
-def interpret(module: ir.Module, console: Console, limit: int = limits.INSTRUCTIONS) -> Result:
-    """Run `main`, or raise RunError. The module holds all that it needs of the library."""
-    return Interpreter(module, console).run(limit)
+Costs = Mapping[ir.Instruction, int]
+
+
+def interpret(
+    module: ir.Module,
+    console: Console,
+    limit: int = limits.INSTRUCTIONS,
+    costs: Costs | None = None,
+) -> Result:
+    """Run `main`, or raise RunError. The module holds all that it needs of the library.
+
+    What is counted is lines of the module's printed text, and none of the library's. For a module
+    that was read from text, `costs` says how many of those lines each instruction stands for.
+    """
+    return Interpreter(module, console, costs).run(limit)
 
 
 @dataclass(slots=True)
@@ -36,15 +49,17 @@ class Activation:
 
 
 class Interpreter:
-    def __init__(self, module: ir.Module, console: Console) -> None:
+    def __init__(self, module: ir.Module, console: Console, costs: Costs | None = None) -> None:
         self.module = module
+        self.costs = costs
         self.console = console
         self.memory = Memory()
         self.functions = {function.name: function for function in module.functions}
         self.routines: dict[str, Routine] = {}  # prepared when they are first called
         self.addresses: dict[str, int] = {}
         self.stack: list[Activation] = []  # a list, so that Python's own stack sets no limit
-        self.executed = 0
+        self.executed = 1  # the run starts on the line `FUNCTION main :`
+        self.uncounted_steps = 0
         self.exit_code: int | None = None
 
     def run(self, limit: int) -> Result:
@@ -52,9 +67,10 @@ class Interpreter:
             self.lay_down_globals()
             self.enter("main", [0] * len(self.functions["main"].parameters))
             while self.exit_code is None:
-                if self.executed >= limit:
-                    raise faults.instruction_limit(limit)
-                self.advance(min(SLICE, limit - self.executed))
+                # The library's work is not counted, yet it must not go on for ever either.
+                if self.uncounted_steps > (most := max(limit, limits.INSTRUCTIONS)):
+                    raise faults.instruction_limit(most)
+                self.advance(limit)
                 self.console.flush()
         except ZeroDivisionError:
             raise faults.division_by_zero().at(self.blame(), self.console.output) from None
@@ -79,12 +95,19 @@ class Interpreter:
                         pointer = self.addresses[variable.name] + datum.addend
                         self.memory.store(address, Scalar.POINTER, pointer)
 
-    def advance(self, count: int) -> None:
-        """Run `count` more instructions, unless the program ends first."""
-        active = self.stack[-1]
-        steps, values, index = active.routine.steps, active.values, active.index
+    def advance(self, limit: int) -> None:
+        """Take a slice of steps, unless the program ends first."""
+        active, executed, uncounted = self.stack[-1], self.executed, 0
+        steps, costs = active.routine.steps, active.routine.costs
+        values, index = active.values, active.index
         try:
-            for done in range(count):
+            for _ in range(SLICE):
+                if cost := costs[index]:
+                    executed += cost
+                    if executed > limit:
+                        raise faults.instruction_limit(limit)
+                else:
+                    uncounted += 1
                 after = steps[index](values)
                 if after != LEAVE:
                     index = after
@@ -92,13 +115,19 @@ class Interpreter:
                 active.index = index
                 self.change_stack(active)
                 if self.exit_code is not None:
-                    count = done + 1
                     break
                 active = self.stack[-1]
-                steps, values, index = active.routine.steps, active.values, active.index
+                steps, costs = active.routine.steps, active.routine.costs
+                values, index = active.values, active.index
         finally:
             active.index = index
-        self.executed += count
+        self.executed = executed
+        self.uncounted_steps += uncounted
+
+    def costs_of(self, function: ir.Function) -> Costs:
+        if function.span.source.is_library:
+            return {}
+        return course_form.costs(function) if self.costs is None else self.costs
 
     def change_stack(self, active: Activation) -> None:
         instruction = active.routine.code[active.index]
@@ -123,7 +152,9 @@ class Interpreter:
 
     def enter(self, name: str, arguments: Sequence[Number]) -> None:
         if name not in self.routines:
-            self.routines[name] = Routine(self.functions[name], self.memory, self.addresses)
+            function = self.functions[name]
+            costs = self.costs_of(function)
+            self.routines[name] = Routine(function, self.memory, self.addresses, costs)
         routine = self.routines[name]
         top = (self.stack[-1].lowest or self.stack[-1].bottom) if self.stack else STACK_TOP
         callee = Activation(routine, routine.first_values.copy(), top - routine.frame_size)

@@ -40,12 +40,13 @@ ESCAPES = {"\n": r"\n", "\t": r"\t", '"': r"\"", "\\": r"\\"}
 def module_lines(module: ir.Module) -> list[Line]:
     global_names = {data.variable.name for data in module.globals}
     # In the course's text a label belongs to the whole file.
-    branching = [f for f in module.functions if any(isinstance(i, ir.Label) for i in f.body)]
+    labels = [i.name for f in module.functions for i in f.body if isinstance(i, ir.Label)]
+    labels_clash = len(set(labels)) < len(labels)
     lines = [Line(_global(data), data.variable.span) for data in module.globals]
     for function in module.functions:
         if lines:
             lines.append(Line(""))
-        label_suffix = f"_{function.name}" if len(branching) > 1 else ""
+        label_suffix = f"_{function.name}" if labels_clash else ""
         lines += function_lines(function, global_names, label_suffix)
     return lines
 
@@ -106,11 +107,17 @@ def _instruction(instruction: ir.Instruction, label_suffix: str, discard: str) -
             yield f"GOTO {target}{label_suffix}"
         case ir.Branch(op, left, right, target):
             yield f"IF {_operation(op, left, right)} GOTO {target}{label_suffix}"
+        case ir.Call(dest, ir.READ, ()):
+            yield f"READ {_target(dest) if dest else discard}"
+        case ir.Call(dest, ir.WRITE, (value,)):
+            yield f"WRITE {operand_text(value)}"
+            if dest:
+                yield f"{_target(dest)} := #0"
         case ir.Call(dest, function, arguments):
             yield from (f"ARG {operand_text(argument)}" for argument in reversed(arguments))
             yield f"{_target(dest) if dest else discard} := CALL {function}"
         case ir.Return(value):
-            yield f"RETURN {operand_text(value)}" if value else "RETURN"
+            yield f"RETURN {operand_text(value or Const(0))}"  # the course's always has a value
         case _:
             assert_never(instruction)
 

@@ -28,20 +28,27 @@ _COMMON = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 class Routine:
     """A function, ready to run."""
 
-    def __init__(self, function: ir.Function, memory: Memory, globals_: Mapping[str, int]) -> None:
+    def __init__(
+        self,
+        function: ir.Function,
+        memory: Memory,
+        globals_: Mapping[str, int],
+        costs: Mapping[ir.Instruction, int],
+    ) -> None:
         self.function = function
         self.memory = memory
         self._globals = globals_
         self._slots: dict[Hashable, int] = {}
         self.first_values: Values = []
 
-        self.code: list[ir.Instruction] = []  # without its labels, which take no time
-        self._labels: dict[str, int] = {}
+        self.code: list[ir.Instruction] = []  # without the labels that count for nothing
+        self._labels: dict[str, int] = {}  # a jump lands just after its label
         for instruction in function.body:
+            if not isinstance(instruction, ir.Label) or costs.get(instruction):
+                self.code.append(instruction)
             if isinstance(instruction, ir.Label):
                 self._labels[instruction.name] = len(self.code)
-            else:
-                self.code.append(instruction)
+        self.costs = [costs.get(instruction, 0) for instruction in self.code]
 
         operands = (operand for instruction in self.code for operand in read_by(instruction))
         self._addressed = {o.variable for o in operands if isinstance(o, Address)}
@@ -176,7 +183,8 @@ class Routine:
                 return lambda values: LEAVE
 
             case ir.Label():
-                raise AssertionError("a label is not a step")
+                return lambda values: after
+
             case _:
                 assert_never(instruction)
         return step

@@ -7,6 +7,7 @@ from glasscc_kernel.languages import (
     exercises,
     grammar,
     heap,
+    ir,
     lexer,
     mips,
     pascal,
@@ -20,6 +21,7 @@ LANGUAGES = {
     for language in (
         c.C,
         mips.MIPS,
+        ir.IR,
         regex.REGEX,
         automaton.AUTOMATON,
         lexer.LEXER,

@@ -1,0 +1,24 @@
+"""Pictures of three-address text that was read, beside what it became."""
+
+from glasscc.ir import printer
+from glasscc.ir_program import IrProgram
+from glasscc_widgets import colouring
+from glasscc_widgets.panes import Pane, rows_of, side_by_side, source_pane
+from glasscc_widgets.picture import Picture
+
+CAPTION = "Point at a line to light its counterparts."
+
+
+def listing(program: IrProgram) -> Picture:
+    rows = rows_of(printer.module_lines(program.module), program.source, {})
+    return _beside_text(program, Pane("As instructions", colouring.IR, rows), "Listing")
+
+
+def mips(program: IrProgram) -> Picture:
+    rows = rows_of(program.mips_lines(), program.source, {})
+    return _beside_text(program, Pane("MIPS", colouring.MIPS, rows, is_numbered=False), "MIPS")
+
+
+def _beside_text(program: IrProgram, pane: Pane, title: str) -> Picture:
+    text = source_pane(program.source, "Three-address text", colouring.IR)
+    return side_by_side([text, pane], title, CAPTION, [])
