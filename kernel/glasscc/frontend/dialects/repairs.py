@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from glasscc.diagnostics import Diagnostic, Note
 from glasscc.frontend import lr
@@ -22,6 +23,15 @@ _LONGEST_FILLING = 4
 _ENDS = (";", "{", "}")
 _FILLINGS = 40  # tried at one place
 _LIKELIEST = (";", ")", "]", ",", "name", "int", "=", "(", "[", "+", "1")
+
+
+class _Trial(NamedTuple):
+    repair: Repair
+    reached: int  # the index of the token that stops the parser next
+    allows_declaration: bool = False  # on the next line, where it would else be a false error
+
+    def merit(self) -> tuple[int, bool]:
+        return self.reached, self.allows_declaration
 
 
 @dataclass
@@ -43,19 +53,37 @@ class Mender:
         at = stuck.at
         if stuck[at].kind == END:
             return Repair(None, at, at + 1)
-        small = list(self._small_edits(stuck))
-        best, reached = _furthest(stuck, self._balancing(stuck, small))
-        # If the line before only lacked its end, this line may have a mistake of its own.
-        ends_last_line = stuck[at].starts_line and best.start == best.end == at and reached > at + 1
-        if reached < at + HORIZON and not (ends_last_line and best.tokens[0].text == ";"):
-            cut, further = _furthest(stuck, self._balancing(stuck, self._cuts(stuck)))
-            if further > reached:
-                best, reached = cut, further
-        if reached <= _end_of_line(stuck):  # two mistakes with braces may have cancelled out
-            edit, further = _furthest(stuck, small)
-            if further > max(reached, _end_of_line(stuck) + 2):
-                best, reached = edit, further
-        return best if reached > at else Repair(None, at, at + 1)
+        small = sorted(self._small_edits(stuck), key=lambda edit: not self._evens_out(stuck, edit))
+        best = self._best(stuck, self._balancing(stuck, small))
+        # If the line before only lacked its `;`, this line may have a mistake of its own.
+        ends_last_line = stuck[at].starts_line and _inserted(stuck, best.repair) == [";"]
+        if best.reached < at + HORIZON and not (ends_last_line and best.reached > at + 1):
+            cut = self._best(stuck, self._balancing(stuck, self._cuts(stuck)))
+            best = max(best, cut, key=_Trial.merit)
+        if best.reached < _end_of_line(stuck):  # two mistakes with braces may have cancelled out
+            best = max(best, self._best(stuck, small), key=_Trial.merit)
+        return best.repair if best.reached > at else Repair(None, at, at + 1)
+
+    def _best(self, stuck: Stuck, repairs: Iterable[Repair]) -> _Trial:
+        """The first of those with most merit."""
+        best, next_line = _Trial(Repair(None, stuck.at, stuck.at + 1), -1), _end_of_line(stuck)
+        for repair in repairs:
+            best = max(best, self._try(stuck, repair, next_line), key=_Trial.merit)
+            if best.reached == stuck.at + HORIZON:
+                break
+        return best
+
+    def _try(self, stuck: Stuck, repair: Repair, next_line: int) -> _Trial:
+        stack, horizon, allows = stuck.stacks[repair.start], stuck.at + HORIZON, False
+        tokens = [*repair.tokens, *stuck.tokens[repair.end : horizon]]
+        for index, token in enumerate(tokens, repair.end - len(repair.tokens)):
+            if index == next_line and not _braces_added(stuck, repair):
+                type_word = token._replace(kind=self.lexicon.keywords["int"])
+                allows = stuck.driver.read(stack, type_word) is not None
+            if (after := stuck.driver.read(stack, token)) is None:
+                return _Trial(repair, index, allows)
+            stack = after
+        return _Trial(repair, horizon)
 
     def _small_edits(self, stuck: Stuck) -> Iterator[Repair]:
         """Insert, delete or replace one token, nearest the error first."""
@@ -76,8 +104,12 @@ class Mender:
         fillings = [
             (start, filling) for start in starts for filling in self._fillings(stuck, start)
         ]
-        for end in range(stuck.at, _end_of_line(stuck) + 1):
+        last = _end_of_line(stuck)
+        for end in range(stuck.at, last + 1):
             for start, (tokens, stack) in fillings:
+                is_whole = tokens[-1].text in _ENDS if tokens else start == first
+                if end == last and stuck[last - 1].text in _ENDS and not is_whole:
+                    continue  # it would run on into the next line, and might hide a mistake there
                 if stuck[end].kind in stuck.driver.tables.action[stack.state]:
                     yield Repair(None, start, end, tokens)
 
@@ -104,12 +136,23 @@ class Mender:
             if abs(self.unclosed + _braces_added(stuck, repair)) <= abs(self.unclosed):
                 yield repair
 
+    def _evens_out(self, stuck: Stuck, edit: Repair) -> bool:
+        """Whether the edit supplies the missing brace, or removes the extra one, at the error."""
+        at = stuck.at
+        if edit.start != at or self.unclosed * _braces_added(stuck, edit) >= 0:
+            return False
+        if edit.end == at:
+            return edit.tokens[0].text == "{" and stuck[at].starts_line
+        if stuck[at].text == "{":  # in `while (a {`, the brace is not what is wrong
+            return not stuck.could_read(self.lexicon.punctuators[")"], at)
+        return stuck[at].text == "}" or stuck[at + 1].starts_line
+
     @cached_property
     def _words(self) -> dict[str, str]:
         """A spelling for each kind of token, the likeliest to be missing first."""
-        literals = [kind for kind in self.lexicon.patterns if kind.startswith("INT")]
         kinds = {**self.lexicon.punctuators, **self.lexicon.keywords, "name": "ID"}
-        kinds |= {"1": kind for kind in literals[:1]}
+        if integers := [kind for kind in self.lexicon.patterns if kind.startswith("INT")]:
+            kinds["1"] = integers[0]
         words: dict[str, str] = {}
         for text in (*_LIKELIEST, *kinds):
             if text in kinds:
@@ -121,9 +164,7 @@ class Mender:
         possible = [text for kind, text in self._words.items() if stuck.could_read(kind, at)]
         if found.kind == END and self.unclosed > 0 and "}" in possible:
             return Diagnostic("the code ends while a `{` is still open: add a `}`", found.span)
-        inserted = (
-            [token.text for token in repair.tokens] if repair.start == repair.end == at else []
-        )
+        inserted = _inserted(stuck, repair)
         if inserted in ([";"], [")"], ["]"], ["}"]) and at > 0:
             is_above = found.starts_line and inserted != ["}"]
             notes = (Note(just_after(stuck[at - 1]), "it belongs here"),) if is_above else ()
@@ -158,22 +199,6 @@ def _end_of_line(stuck: Stuck) -> int:
     return end
 
 
-def _furthest(stuck: Stuck, repairs: Iterable[Repair]) -> tuple[Repair, int]:
-    """The first of the best repairs, and the index of the token that stops the parser next."""
-    best, furthest = Repair(None, stuck.at, stuck.at + 1), -1
-    for repair in repairs:
-        if (reached := _reach(stuck, repair)) > furthest:
-            best, furthest = repair, reached
-            if reached == stuck.at + HORIZON:
-                break
-    return best, furthest
-
-
-def _reach(stuck: Stuck, repair: Repair) -> int:
-    stack: lr.Stack | None = stuck.stacks[repair.start]
-    horizon = stuck.at + HORIZON
-    trial = [*repair.tokens, *stuck.tokens[repair.end : horizon]]
-    for index, token in enumerate(trial, repair.end - len(repair.tokens)):
-        if stack is None or (stack := stuck.driver.read(stack, token)) is None:
-            return index
-    return horizon
+def _inserted(stuck: Stuck, repair: Repair) -> list[str]:
+    """What the repair puts in at the error, if that is all that it does."""
+    return [token.text for token in repair.tokens] if repair.start == repair.end == stuck.at else []

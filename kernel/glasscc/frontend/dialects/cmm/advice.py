@@ -4,13 +4,12 @@ import re
 
 from glasscc.diagnostics import Diagnostic
 from glasscc.frontend.recovery import Repair, Stuck
-from glasscc.frontend.tokens import Token
+from glasscc.frontend.tokens import Token, quoted
 
 _REACH = 60  # tokens each way, in which the rest of a statement is sought
 _NO_TYPE = "C-- has no `{0}`: its types are `int`, `float`, structs and arrays"
 _NO_DO = "C-- has no `do` loop: write it with `while`"
 _TYPE = r"(?:int|float|struct \w+)"
-_NAME = r"[A-Za-z_]\w*"
 
 # Each pattern is sought in the faulty statement, spelt with a blank between tokens and with `@`
 # before the token that cannot be read. The first to match gives the message.
@@ -34,14 +33,12 @@ _ADVICE = (
     (r"= @\{", "C-- has no initialiser in braces: assign to each element"),
     (r"\( @(?:int|float) \)", "C-- has no casts: `int` and `float` never convert"),
     (rf"{_TYPE} .*\[ @\]", "C-- has no `[]` without a length, even in a parameter: write `a[10]`"),
-    (rf"^{_TYPE} [^=]*\[ (?:\w+ @[-+*/]|@)", "the length of an array in C-- is one integer literal"),
+    (rf"^{_TYPE} [^=]*\[ (?:\w+ @[-+*/]|@)", "an array's length in C-- is one integer literal"),
     (r"\[[^\](]* @,", "C-- has no comma operator: each subscript has its own `[]`"),
     (r"@\. \d|\b\d+ \. @", "a float in C-- has digits on both sides of its point, as in `0.5`"),
     (r"\b\d+ @[eE](?:\d+\b| [-+] \d)", "a float in C-- needs a point, as in `1.0e5`"),
     (r"\d @(?:[fF]|[uUlL]+) [^\w]", "C-- has no suffixes on numbers"),
-    (rf"^(?:@({_NAME})|({_NAME})) @?{_NAME} [;,=\[]", "`{0}` is not a type; a struct's type is `struct {0}`"),
-)  # fmt: skip
-_OTHER_WORDS = re.compile(r"^@?(?:int|float|struct|return|else) |^\w+ @?(?:int|float|return) ")
+)
 
 
 def advise(stuck: Stuck) -> Repair | Diagnostic | None:
@@ -110,9 +107,6 @@ def _by_spelling(stuck: Stuck, start: int) -> str | None:
     text = " ".join(words) + " "
     for pattern, message in _ADVICE:
         if match := re.search(pattern, text):
-            is_guess = "is not a type" in message
-            if is_guess and (_OTHER_WORDS.match(text) or stuck[start + 1].starts_line):
-                continue
             return message.format(*filter(None, match.groups()))
     return None
 
@@ -130,6 +124,10 @@ def _by_place(stuck: Stuck, start: int) -> str | None:
             return "a function cannot start inside another: is a `}` missing above?"
         if stuck[name].kind == "ID":
             return "C-- has no declaration after a statement: move it to the start of its block"
+    first, second, third = (stuck[start + offset] for offset in range(3))
+    is_two_names = first.kind == second.kind == "ID" and not second.starts_line
+    if is_two_names and at <= start + 1 and third.kind in ("SEMI", "COMMA", "ASSIGNOP", "LB"):
+        return f"{quoted(first)} is not a type: a struct's type is written with the word `struct`"
     is_declarator = stuck.could_read("COMMA", at) and stuck.could_read("SEMI", at)
     if kind == "ASSIGNOP" and is_declarator:
         return "C-- has no initialiser for a global variable: assign to it in a function"
