@@ -10,7 +10,7 @@ from glasscc.frontend import checked, dialects, parser, syntax
 from glasscc.frontend.parse_tree import ParseTree
 from glasscc.frontend.tokens import Token
 from glasscc.ir import code as ir
-from glasscc.ir import printer, references
+from glasscc.ir import course_form, printer, references
 from glasscc.ir.interpreter import interpret
 from glasscc.listing import Line, text_of
 from glasscc.machine.console import Console
@@ -71,7 +71,7 @@ class Program:
         """The program as text. The MIPS includes its library, so it runs in SPIM as it is."""
         own = self.translation.module
         if _chosen(target) == "ir":
-            return text_of(printer.module_lines(own))
+            return course_form.text(own)
         return text_of(mips.program_lines(own, libc.reached(references.outside_references(own))))
 
     def launch(self) -> Launch:

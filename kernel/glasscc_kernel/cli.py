@@ -177,6 +177,8 @@ def run(file: File, **flags: Any) -> None:
     finally:
         terminal.flush()
     _warn(ending.warnings)
+    for text in ending.asides:
+        print(text, file=sys.stderr)
     raise typer.Exit(ending.exit_code)
 
 

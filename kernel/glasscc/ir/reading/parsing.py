@@ -65,7 +65,7 @@ USAGE = {
     "GLOBAL": "GLOBAL a 8 := #1, #2",
     "STRING": r'STRING s 3 := "hi\000"',
 }
-_CODE = re.compile(r'\s*+((?:"(?:[^"\\]|\\.)*+"|(?!//).)*+)')  # a line, up to its comment
+_CODE = re.compile(r'\s*+((?:"(?:[^"\\]|\\.)*+"?|(?!//).)*+)')  # a line, up to its comment
 _INITIAL = re.compile(
     rf"\s*+(?:@(?P<offset>{_COUNT})\s*+)?(?:(?P<text>{_STRING})|(?P<a>{_NUMBER})"
     rf"|(?P<b>&{_NAME})(?:\s*+\+\s*+#(?P<addend>-?{_COUNT}))?)\s*+(?:,|$)"
