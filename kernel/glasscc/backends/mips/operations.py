@@ -55,8 +55,7 @@ def _integer(
         return
     second = out.fetch(right)
     # SPIM skips a division of 0x80000000 by 0xffffffff, so its answer must be there already.
-    # Among signed numbers that is an overflow, which C leaves undefined and we let pass.
-    if op in ("/", "%") and (number == -1 or (number is None and not scalar.is_signed)):
+    if op in ("/", "%") and number in (-1, None):
         answer = first if (op == "/") == scalar.is_signed else "$zero"
         out.emit("mtlo" if op == "/" else "mthi", answer, note="in case SPIM skips the division")
     if op in ("/", "%") and second == "$zero":  # SPIM would refuse to assemble it

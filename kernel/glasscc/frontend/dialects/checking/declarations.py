@@ -12,7 +12,12 @@ from glasscc.frontend.scope_events import LaidOut
 from glasscc.frontend.types import UNKNOWN, VOID, Array, Field, Record, Struct, Type
 from glasscc.source import Span
 
-TYPE_WORDS = {"int": types.INT, "float": types.FLOAT, "char": types.CHAR, "void": VOID}
+TYPE_WORDS: dict[str, Type] = {
+    "int": types.INT,
+    "float": types.FLOAT,
+    "char": types.CHAR,
+    "void": VOID,
+}
 
 
 def declaration(course: Course, node: syntax.Declaration) -> list[checked.Statement]:

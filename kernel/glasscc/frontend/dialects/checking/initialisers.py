@@ -68,5 +68,5 @@ def static_values(
     for part in parts:
         number, scalar = fold(part.value), types.scalar_of(part.value.type)
         if number is not None and scalar:
-            values.append(checked.StaticValue(part.offset, scalar, number, span=part.span))
+            values.append(checked.StaticValue(part.offset, scalar, number))
     return tuple(values)
