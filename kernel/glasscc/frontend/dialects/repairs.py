@@ -174,7 +174,9 @@ class Mender:
             wanted = "a statement" if "if" in possible else "an expression"
         elif 0 < len(possible) <= 4:
             phrases = {"name": "a name", "1": "an integer", "int": "a type"}
-            wanted = " or ".join(phrases.get(text, f"`{text}`") for text in possible)
+            if "int" in possible:
+                phrases |= dict.fromkeys(("char", "float", "void"), "a type")
+            wanted = " or ".join(dict.fromkeys(phrases.get(t, f"`{t}`") for t in possible))
         elif found.kind == END:
             return Diagnostic(f"the code ends too soon, after {quoted(stuck[at - 1])}", found.span)
         else:
