@@ -44,6 +44,14 @@ def test_the_answer_goes_above_the_given_main_and_keeps_its_line_numbers():
     assert "exercise, line 4" in str(marked(WITH_MAIN, "int other() { return 1; }").error)
 
 
+def test_a_test_passes_arrays_and_structs_by_reference():
+    given = "struct P { int x; }; struct P p; int a[3];"
+    cell = (
+        f"%%exercise e c --dialect cmm\n--- given\n{given}\n--- test\nf(&p, a) && p.x + a[1] == 6"
+    )
+    assert marked(cell, "int f(struct P q, int v[3]) { q.x = 4; v[1] = 2; return 1; }").points == 1
+
+
 def test_an_answer_cannot_put_its_own_main_in_place_of_the_given_one():
     cell = WITH_MAIN.replace("return 0; }", "return 0; } /* the end */")
     assert marked(cell, TWICE + " int main() { write(42); return 0; } /*").points == 0

@@ -91,7 +91,7 @@ def test_show_prints_text_or_saves_a_file(glasscc):
     ("line", "said"),
     [
         ("run missing.c", "missing.c"),
-        ("run echo.txt", ".c, .h, .s"),
+        ("run echo.txt", ".c, .h, .cmm"),
         ("run echo.c --flavor mars", "no flag `--flavor`"),
         ("run echo.c --limit soon", "whole number"),
         ("emit echo.c --to mpis", "did you mean `mips`?"),

@@ -16,8 +16,8 @@ Node links[3];
     [
         ("%%m‸", ["%%mips"]),
         ("// note\n%de‸", ["%defined"]),
-        ("%%c --s‸\n1", ["--save", "--show", "--step"]),
-        ("%%c --show ir,t‸", ["tokens", "tree"]),
+        ("%%c --s‸\n1", ["--save", "--show", "--step", "--structural"]),
+        ("%%c --show ir,t‸", ["tokens", "tree", "triples"]),
         ("%%c --show=st‸", ["stages"]),
         ("%%c --show ir --l‸", ["--limit"]),
         ("%%mips --flavor ‸", ["mars", "spim"]),

@@ -17,7 +17,7 @@ DIALECT, STRUCTURAL = "--dialect", "--structural"
 OPTIONS = (DIALECT, STRUCTURAL)
 # These two have no program without a `main`, so an answer of functions alone is lent one.
 SPARE_MAINS = {"minidecaf": "int main() { return 0; }", "c0": "void main() { }"}
-_MAIN = re.compile(r"\b(?:int|void)\s+main\s*\(")
+_MAIN = r"\b(?:int|void)\s+main\s*\("
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?(?:\*/|\Z)|"[^"\n]*"', re.DOTALL)
 
 
@@ -31,6 +31,10 @@ def dialect_of(exercise: Exercise) -> str:
     return name
 
 
+def _code_of(source: Source) -> str:
+    return _COMMENT_OR_STRING.sub(lambda found: " " * len(found[0]), source.text)
+
+
 class Whole:
     """One program: what is given, with the answer just above the given `main`, or else below."""
 
@@ -42,14 +46,15 @@ class Whole:
         self.answer = Span(answer, 0, len(answer.text))
         self.parts = [Span(given, 0, cut), self.answer, Span(given, cut, len(given.text))]
         self.lends_main = self.cut is None and self._main_in(answer) is None
-        spare = SPARE_MAINS.get(self.dialect, "") if self.lends_main else ""
+        code = _code_of(answer)
+        is_closed = code.count("{") == code.count("}")  # or the spare would get the blame
+        spare = SPARE_MAINS.get(self.dialect, "") if self.lends_main and is_closed else ""
         text = "".join(f"{part.text}\n" for part in self.parts) + spare
         above = self.parts[0].text.count("\n") + 1  # so that the answer's lines keep their numbers
         self.source = Source(text, answer.name, answer.first_line - above)
 
     def _main_in(self, source: Source) -> int | None:
-        code = _COMMENT_OR_STRING.sub(lambda found: " " * len(found[0]), source.text)
-        main = re.search(_MAIN.pattern, code, re.IGNORECASE if self.dialect == "c0" else 0)
+        main = re.search(_MAIN, _code_of(source), re.IGNORECASE if self.dialect == "c0" else 0)
         return main.start() if main else None
 
     def build(self, claims: Sequence[Claim]) -> Harness:

@@ -66,7 +66,13 @@ def build(given: Source, answer: Source, asked: frozenset[str], claims: Sequence
 def around(unit: checked.Unit, claims: Sequence[Claim]) -> Harness:
     """Tests are in C whatever the program is in, and see its functions and globals."""
     context = Context(Report(), symbols.Scope(libc.scope()))
-    context.top.symbols |= unit.scope.symbols
+    for name, known in unit.scope.symbols.items():
+        if not isinstance(known, symbols.Function):
+            context.top.symbols[name] = known
+    for function in unit.functions:  # to C, what is passed by reference is a pointer
+        symbol, passed = function.symbol, tuple(each.type for each in function.parameters)
+        signature = types.Function(symbol.type.result, passed)
+        context.top.symbols[symbol.name] = replace(symbol, type=signature)
     context.functions += unit.functions
     context.statics |= {static.variable.label: static for static in unit.variables}
     macros = {n: m for n, m in _standard_macros().items() if n not in unit.scope.symbols}
