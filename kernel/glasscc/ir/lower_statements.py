@@ -11,7 +11,7 @@ from glasscc.frontend.flow import cases_of
 from glasscc.ir import code as ir
 from glasscc.ir.builder import Builder
 from glasscc.ir.code import Address, Const
-from glasscc.ir.lower_blocks import clear_block, copy_block, moved
+from glasscc.ir.lower_blocks import WORD, clear_block, copy_block, copy_words, moved
 from glasscc.ir.lower_expressions import effect, jump, value
 from glasscc.source import Span
 
@@ -124,7 +124,11 @@ def leave(builder: Builder, result: checked.Expr | None, span: Span) -> None:
         builder.emit(ir.Return(value(builder, result), span=span))
         return
     if result and builder.result_address:
-        copy_block(builder, builder.result_address, value(builder, result), result.type, span)
+        to, source = builder.result_address, value(builder, result)
+        if builder.layout.alignment_of(result.type) % WORD:
+            copy_block(builder, to, source, result.type, span)
+        else:  # the C-- course's simulator has no library to call
+            copy_words(builder, to, source, builder.layout.size_of(result.type), span)
     elif result:
         effect(builder, result)
     zero = Const(arithmetic.convert(0, scalar), scalar) if scalar else None

@@ -39,6 +39,9 @@ PURPOSES = {  # of the variables that lowering adds
     "result": "where the struct is to be returned",
     "returned": "room for a struct that a call returns",
     "passed": "the copy of a struct that a call is given",
+    "from": "the next word to copy",
+    "to": "where the next word goes",
+    "end": "where the copying stops",
     "extras": "room for the values passed as `...`",
 }
 
