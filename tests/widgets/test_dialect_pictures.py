@@ -60,6 +60,15 @@ def test_a_short_list_nests_as_the_course_draws_it_and_a_long_one_is_flattened()
     assert lists(3000) == 1
 
 
+@pytest.mark.parametrize("dialect", PROGRAMS)
+def test_a_large_parse_tree_is_drawn_one_definition_at_a_time(dialect):
+    functions = [f"int f{'x' * n}(int a) {{ return (a + 1); }}" for n in range(40)]
+    main = {"cminus": "void main(void) {}", "c0": "void main() {}"}.get(dialect, "int main() {}")
+    text = PICTURES["tree"](translated(dialect, "\n".join([*functions, main]))).text
+    assert "shown in turn" in text
+    assert "outline" not in text
+
+
 def test_the_tree_shows_what_a_dialect_does_unasked():
     assert "= (copy 12 bytes)" in PICTURES["ast"](translated("cmm")).text
     assert "else: neg_idx_except( )" in PICTURES["ast"](translated("cminus")).text

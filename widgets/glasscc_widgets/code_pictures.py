@@ -28,6 +28,9 @@ from glasscc_widgets.trees import forest, size_of
 __all__ = ["PICTURES", "listing"]
 
 LANGUAGES = {"c": "C", "cmm": "C--", "minidecaf": "MiniDecaf", "cminus": "C-minus", "c0": "C0"}
+TOP_LEVEL_LISTS = frozenset(
+    {"items", "ExtDefList", "definitions", "declarations", "constants", "variables", "functions"}
+)
 # The lists of the C-- course's grammar, each of which holds one item and the rest of the list.
 NESTED_LISTS = frozenset(
     {"ExtDefList", "ExtDecList", "VarList", "StmtList", "DefList", "DecList", "Args"}
@@ -69,11 +72,10 @@ def parse_tree(root: ParseTree, dialect: str = "c") -> Picture:
     limits.allow_nesting()
     is_large = _count_nodes(root) > limits.GRAPH_NODES
     whole = _parse_tree(root, NESTED_LISTS if is_large else frozenset())
-    lists = ("items", "ExtDefList")
     items = [
         item
         for child in whole.children
-        for item in (child.children if child.card.text in lists else [child])
+        for item in (child.children if child.card.text in TOP_LEVEL_LISTS else [child])
     ]
     is_split = size_of(whole) > limits.GRAPH_NODES and len(items) > 1
     shape = "Lists are flattened, and chains of rules are shortened."

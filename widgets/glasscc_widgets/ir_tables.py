@@ -90,6 +90,9 @@ def _tables(
     if len(data) > MOST_DATA:
         data[MOST_DATA:] = [f"… and {len(data) - MOST_DATA:,} more"]
 
+    if any(row.op in ("=*", "*=") for row in rows):
+        caption += " `=*` loads from an address, and `*=` stores to one."
+
     def draw(shown: int) -> Picture:
         functions = [(name, list(own)) for name, own in groupby(rows[:shown], lambda r: r.function)]
         tables = (
