@@ -24,7 +24,7 @@ def translate(
     report = Report()
     tokens, tree = _parse(source, dialect, report)
     unit = _analyse(tree, dialect, structural, report, emit)
-    if dialect != "c":
+    if dialect != "c" and not report.failed:
         checking.refuse_what_cannot_run(unit, report)
     report.raise_if_failed()
     again = partial(translate, source, dialect=dialect, structural=structural)

@@ -23,4 +23,4 @@ def graded_in(text: str) -> set[tuple[int, str]]:
 
 
 def _sentence(message: str) -> str:
-    return " ".join(message.split()).removesuffix(".") + "."
+    return " ".join(message.split()).rstrip(".?") + "."

@@ -77,7 +77,7 @@ def test_case_means_nothing_except_in_literals_and_strings_have_no_escapes():
     assert faults == []
     (statement,) = unit.items[0].body.items
     assert statement.text.value == b"A\\n%d\\"
-    assert (statement.value.left.text, statement.value.right.value) == ("ab", 10)
+    assert (statement.value.left.text, statement.value.right.value) == ("Ab", 10)
 
 
 STATEMENTS = {

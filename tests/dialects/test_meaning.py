@@ -137,7 +137,7 @@ def test_brackets_make_a_char_an_int_and_cases_do_not_fall_through():
         ("minidecaf", "int f() { return 0; }", "must define `main`"),
         ("minidecaf", "int g = 1 + 1; int main() {}", "integer literal"),
         ("minidecaf", "int main() { int a[2]; return a + 1; }", "has no pointers"),
-        ("minidecaf", "int main() { int a[2]; a; }", "needs a number"),
+        ("minidecaf", "int main() { int a[2]; a; }", "only be subscripted or passed"),
         ("minidecaf", "int main() { int a[1] = {1, 2}; }", "room for 1 value"),
         ("minidecaf", "int f(int a[][2]); int main() { int m[2][3]; f(m); }", "argument 1"),
         ("minidecaf", "int f(); int main() { f(); }", "never defined"),
@@ -153,3 +153,12 @@ def test_brackets_make_a_char_an_int_and_cases_do_not_fall_through():
 def test_what_a_course_forbids_is_refused_with_its_reason(dialect, source, says):
     with pytest.raises(glasscc.CompileError, match=says):
         glasscc.compile(source, dialect=dialect)
+
+
+def test_a_string_is_printed_before_its_value_is_worked_out():
+    source = 'int f() { printf("in"); return (1); } void main() { printf("s", f()); }'
+    assert printed(source, "c0") == ["sin", "1"]
+
+
+def test_a_list_of_the_wrong_shape_is_one_mistake():
+    assert len(glasscc.check("int a[2][2] = {1, 2, 3, 4}; void main() { }", dialect="c0")) == 1

@@ -159,8 +159,9 @@ def expression_tree(expr: c.Expr) -> Tree:
             return _converted(tree, working_type, expr.type, ", to store")
         case c.Call(function, arguments):
             wanted = function.type.parameters or ()
-            passed = [
-                _given_as(type_, each) for type_, each in zip(wanted, arguments, strict=False)
+            passed = [  # a block that goes by reference is a pointer already
+                _given_as(type_ if types.is_scalar(type_) else each.type, each)
+                for type_, each in zip(wanted, arguments, strict=False)
             ]
             return operator(f"{function.name}( )", *passed, *arguments[len(passed) :])
         case c.Invalid():

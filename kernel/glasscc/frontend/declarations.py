@@ -48,7 +48,8 @@ def _twice(context: Context, name: str, span: Span, earlier: symbols.Symbol) -> 
 def skip(context: Context, node: syntax.Invalid) -> None:
     """Text that could not be parsed may have declared names: do not complain of those too."""
     for name in node.names:
-        if context.scope.find(name) is None:
+        known = context.scope.find(name)
+        if known is None or (context.body and isinstance(known, symbols.Function)):
             context.scope.symbols[name] = symbols.Variable(name, UNKNOWN, node.span, "local")
 
 

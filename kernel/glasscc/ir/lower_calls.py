@@ -24,6 +24,9 @@ def call(builder: Builder, node: checked.Call, is_used: bool = True) -> Operand 
         room = builder.scratch("returned", node.type)
         builder.emit(ir.Call(None, node.function.label, (room, *arguments), span=span))
         return room
+    if node.function.label == ir.WRITE:  # an instruction in the course's text, with no result
+        builder.emit(ir.Call(None, ir.WRITE, tuple(arguments), span=span))
+        return Const(0)
     scalar = types.scalar_of(node.type)
     dest = builder.temporary(scalar) if scalar and is_used else None
     builder.emit(ir.Call(dest, node.function.label, tuple(arguments), span=span))

@@ -68,26 +68,16 @@ void neg_idx_except(void) {
 
 // C0's `printf` and `scanf`, for each type
 
-void print_text(const char *text) {
-    put_string(text);
-    __write_char('\n');
-}
+void print_text(const char *text) { put_string(text); }
 
-void print_int(const char *text, int n) {
-    put_string(text);
-    write(n);
-}
+void print_int(int n) { write(n); }
 
-void print_char(const char *text, char c) {
-    put_string(text);
+void print_char(char c) {
     __write_char(c & 255);
     __write_char('\n');
 }
 
-void print_float(const char *text, float x) {
-    put_string(text);
-    outputFloat(x);
-}
+void print_float(float x) { outputFloat(x); }
 
 int scan_int(void) { return read(); }
 

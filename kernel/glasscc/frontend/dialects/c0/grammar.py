@@ -6,6 +6,7 @@ The rules derive the course's language and nothing more: `mistakes` words what t
 from glasscc.frontend import literals, syntax
 from glasscc.frontend.dialects import actions
 from glasscc.frontend.dialects.c0.lexer import KEYWORDS, PUNCTUATORS
+from glasscc.frontend.grammar import name_of
 from glasscc.frontend.lr import Production
 from glasscc.frontend.tokens import LITERALS, Token
 
@@ -21,11 +22,6 @@ LISTS = frozenset({
     "parameters", "statements", "cases", "names", "arguments",
 })  # fmt: skip
 LINKS = frozenset({"number", "sign", "multiplier", "relation", "type", "operand", "initialiser"})
-
-
-def _name(token: Token) -> syntax.Name:
-    """Case means nothing in a name."""
-    return syntax.Name(token.text.lower(), span=token.span)
 
 
 def p_same(p: Production) -> None:
@@ -111,13 +107,13 @@ def p_function(p: Production) -> None:
                   | VOID ID LPAREN RPAREN body
     main_function : VOID MAIN LPAREN RPAREN body"""
     parameters = p[4] if len(p) == 7 else ()
-    declarator = actions.function_declarator(_name(p[2]), parameters, p[3].span.to(p[-2].span))
+    declarator = actions.function_declarator(name_of(p[2]), parameters, p[3].span.to(p[-2].span))
     p[0] = syntax.FunctionDefinition(actions.type_of(p[1]), declarator, p[-1], span=p.span)
 
 
 def p_parameter(p: Production) -> None:
     "parameter : type ID"
-    p[0] = actions.parameter(p[1], _name(p[2]))
+    p[0] = actions.parameter(p[1], name_of(p[2]))
 
 
 def p_block(p: Production) -> None:
@@ -155,7 +151,7 @@ def p_item(p: Production) -> None:
     """item : ID
     | ID length
     | ID length length"""
-    p[0] = actions.declarator(_name(p[1]), p[2:])
+    p[0] = actions.declarator(name_of(p[1]), p[2:])
 
 
 def p_initialised_item(p: Production) -> None:
@@ -163,7 +159,7 @@ def p_initialised_item(p: Production) -> None:
                   | ID length ASSIGN initialiser
                   | ID length length ASSIGN initialiser
     constant_item : ID ASSIGN constant"""
-    p[0] = actions.declarator(_name(p[1]), p[2:-2], p[-1])
+    p[0] = actions.declarator(name_of(p[1]), p[2:-2], p[-1])
 
 
 def p_length(p: Production) -> None:
@@ -189,7 +185,7 @@ def p_expression_statement(p: Production) -> None:
 def p_assignment(p: Production) -> None:
     """assignment : place ASSIGN expression
     step          : ID ASSIGN expression"""
-    target = _name(p[1]) if isinstance(p[1], Token) else p[1]
+    target = name_of(p[1]) if isinstance(p[1], Token) else p[1]
     p[0] = syntax.Assign("=", target, p[3], span=p.span)
 
 
@@ -242,7 +238,7 @@ def p_default(p: Production) -> None:
 
 def p_scanf(p: Production) -> None:
     "statement : SCANF LPAREN names RPAREN SEMICOLON"
-    p[0] = syntax.Scan(tuple(map(_name, p[3])), span=p.span)
+    p[0] = syntax.Scan(tuple(map(name_of, p[3])), span=p.span)
 
 
 def p_printf_text(p: Production) -> None:
@@ -290,7 +286,7 @@ def p_place(p: Production) -> None:
     """place : ID
     | ID LBRACKET expression RBRACKET
     | ID LBRACKET expression RBRACKET LBRACKET expression RBRACKET"""
-    p[0] = _name(p[1])
+    p[0] = name_of(p[1])
     for index, closer in zip(p[3::3], p[4::3], strict=True):
         p[0] = syntax.Subscript(p[0], index, span=p[1].span.to(closer.span))
 
@@ -298,7 +294,7 @@ def p_place(p: Production) -> None:
 def p_call(p: Production) -> None:
     """call : ID LPAREN arguments RPAREN
     | ID LPAREN RPAREN"""
-    p[0] = syntax.Call(_name(p[1]), tuple(p[3]) if len(p) == 5 else (), span=p.span)
+    p[0] = syntax.Call(name_of(p[1]), tuple(p[3]) if len(p) == 5 else (), span=p.span)
 
 
 def p_integer(p: Production) -> None:

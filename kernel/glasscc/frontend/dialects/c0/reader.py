@@ -16,7 +16,13 @@ PARSER = Parser(LEXICON, grammar, mistakes.advise)
 
 
 def parse(source: Source, tokens: Sequence[Token], report: Report) -> syntax.Unit:
-    return PARSER.parse(source, tokens, report)
+    """Case means nothing in a name, so each is spelt as it first was."""
+    first: dict[str, str] = {}
+    respelt = [
+        t._replace(text=first.setdefault(t.text.lower(), t.text)) if t.kind == "ID" else t
+        for t in tokens
+    ]
+    return PARSER.parse(source, respelt, report)
 
 
 def parse_tree(source: Source, tokens: Sequence[Token]) -> ParseTree:

@@ -27,9 +27,8 @@ from glasscc.frontend.dialects.checking.matching import (
     reference_to,
 )
 from glasscc.frontend.scope_events import FieldUsed
-from glasscc.frontend.types import CHAR, FLOAT, INT, VOID, Array, Struct
+from glasscc.frontend.types import CHAR, FLOAT, INT, Array, Struct
 from glasscc.frontend.unknown_names import MOST_GUESSES
-from glasscc.ir.code import WRITE
 from glasscc.source import Span
 
 C_INPUT_AND_OUTPUT = ("printf", "scanf", "puts", "putchar", "getchar")
@@ -190,11 +189,7 @@ def _call(course: Course, node: syntax.Call) -> Expr:
         arguments.append(
             convert(reference_to(passed), as_passed(type_)) if is_reference else passed
         )
-    call = checked.Call(function, tuple(arguments), type=function.type.result, span=span)
-    if function.label == WRITE:  # an instruction in the course's IR, which gives no result
-        zero = checked.Constant(0, type=INT, span=span)
-        return checked.Comma(replace(call, type=VOID), zero, type=INT, span=span)
-    return call
+    return checked.Call(function, tuple(arguments), type=function.type.result, span=span)
 
 
 def _callee(course: Course, call: syntax.Call) -> symbols.Function | None:

@@ -53,6 +53,7 @@ def _scalars(course: Course, name: str, type_: Type, written: Written) -> list[s
         wanted = count(type_.length or 0, "item")
         message = f"in {course.rules.title} a list has exactly its array's shape: "
         course.fail(f"{message}`{name}` needs {wanted} here, not {given}", written.span)
+        return []
     return [scalar for item in written.items for scalar in _scalars(course, name, inner, item)]
 
 

@@ -55,7 +55,7 @@ def statement(course: Course, node: syntax.Statement) -> Statement:
         case syntax.Return():
             return _return(course, node)
         case syntax.Print():
-            return checked.Evaluate(_print(course, node), span=span)
+            return _print(course, node)
         case syntax.Scan(targets):
             reads = (checked.Evaluate(_scan(course, name), span=span) for name in targets)
             return checked.Block(tuple(reads), span=span)
@@ -66,7 +66,7 @@ def _effect(course: Course, node: syntax.Expr) -> Expr:
     """An expression whose value is thrown away, so that it need have none."""
     expr = expressions.value(course, node)
     if is_block(expr.type) and not course.rules.assigns_blocks:
-        return operators.number(course, expr, "a statement")
+        return course.fail(f"{it_is(expr)}, which can only be subscripted or passed", expr.span)
     return expr
 
 
@@ -97,6 +97,13 @@ def _switch(course: Course, node: syntax.Switch) -> Statement:
         labels.append(expressions.value(course, case.values[0]) if case.values[0] else None)
         leave = checked.Break(span=case.span.last_character)
         bodies.append(checked.Block((statement(course, case.body), leave), span=case.span))
+    values = [fold(label) if label else None for label in labels]
+    firsts = {value: index for index, value in reversed(list(enumerate(values)))}
+    for index, (label, value) in enumerate(zip(labels, values, strict=True)):
+        if label and firsts[value] != index:
+            course.report.warn(
+                "an earlier `case` has this value, so this one never runs", label.span
+            )
     if FLOAT in [subject.type, *(label.type for label in labels if label)]:
         return _switch_on_float(course, subject, labels, bodies, node)
     cases = [
@@ -155,16 +162,18 @@ def _return(course: Course, node: syntax.Return) -> Statement:
 # C0's input and output become calls, chosen by the type of what is read or written.
 
 
-def _print(course: Course, node: syntax.Print) -> Expr:
-    data, span = (node.text.value if node.text else b"") + b"\0", node.span
-    where = node.text.span if node.text else span
-    text = reference_to(checked.String(data, type=Array(CHAR, len(data)), span=where))
-    if node.value is None:
-        return course.library_call("print_text", text, span=span)
-    value = operators.number(course, expressions.value(course, node.value), "`printf`")
-    if any_invalid(value):
-        return value
-    return course.library_call(f"print_{value.type}", text, value, span=span)
+def _print(course: Course, node: syntax.Print) -> Statement:
+    """The string is out before the value is worked out."""
+    calls: list[Expr] = []
+    if node.text:
+        data = node.text.value + (b"\0" if node.value else b"\n\0")
+        text = checked.String(data, type=Array(CHAR, len(data)), span=node.text.span)
+        calls.append(course.library_call("print_text", reference_to(text), span=node.span))
+    if node.value:
+        value = operators.number(course, expressions.value(course, node.value), "`printf`")
+        if not any_invalid(value):
+            calls.append(course.library_call(f"print_{value.type}", value, span=node.span))
+    return checked.Block(tuple(checked.Evaluate(c, span=node.span) for c in calls), span=node.span)
 
 
 def _scan(course: Course, name: syntax.Name) -> Expr:

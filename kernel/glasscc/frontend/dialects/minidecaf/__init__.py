@@ -1,7 +1,7 @@
 """MiniDecaf, of Tsinghua University."""
 
-from glasscc.frontend.dialects.minidecaf import reader
 from glasscc.frontend.dialects.dialect import Dialect
+from glasscc.frontend.dialects.minidecaf import reader
 from glasscc.frontend.dialects.rules import Rules
 
 RULES = Rules(
