@@ -8,8 +8,11 @@ On MIPS, with higher addresses at the top:
         0($fp)  | the caller's $fp               |
                 | parameters, local variables    |
                 | spilled temporaries            |
-                | registers saved across calls   |
+                | saved registers                |
         0($sp)  | arguments for the next call    |
+
+At -O1 most functions do not set `$fp`, and reach the same places from `$sp`. One that calls nothing
+and keeps everything in registers has no frame at all.
 """
 
 from collections.abc import Mapping
@@ -20,17 +23,20 @@ from glasscc.backends.target import Target
 from glasscc.frontend.types import round_up
 from glasscc.ir import code as ir
 from glasscc.ir.code import Var, scalar_of
+from glasscc.ir.operands import read_by
 
 
 @dataclass(frozen=True)
 class FrameLayout:
-    """Offsets are from the frame pointer."""
+    """Offsets are from the frame pointer, or from where it would be."""
 
-    variables: Mapping[Var, int]  # parameters, locals and spilled temporaries
-    saved_registers: Mapping[str, int]
+    variables: Mapping[Var, int]  # all that is in memory, and parameters that arrive there
+    saved_registers: Mapping[str, int]  # at -O0 around each call; at -O1 on behalf of the caller
     arrivals: Mapping[Var, str]  # the parameters that come in registers
     outgoing: int  # bytes at the bottom, for arguments that are passed on the stack
-    size: int  # from the frame pointer down to the stack pointer
+    size: int  # from the frame pointer down to the stack pointer; below 0 if there is no frame
+    has_frame_pointer: bool = True
+    is_leaf: bool = False  # so the return address can stay in its register
 
 
 def lay_out(function: ir.Function, allocation: Allocation, target: Target) -> FrameLayout:
@@ -44,21 +50,43 @@ def lay_out(function: ir.Function, allocation: Allocation, target: Target) -> Fr
             variables[parameter] = target.linkage + place
 
     depth = 0
-    for variable in (*arrivals, *function.locals, *allocation.spilled):
-        if variable not in allocation.registers:
+    for variable in _in_memory(function, allocation):
+        if variable not in variables:
             size = variable.scalar.size if variable.scalar else variable.size
             depth = round_up(depth + size, target.integers.size)
             variables[variable] = -depth
 
     saved_registers: dict[str, int] = {}
-    for temp in (temp for temps in allocation.saved.values() for temp in temps):
-        if (register := allocation.registers[temp]) not in saved_registers:
-            depth += target.registers_for(scalar_of(temp)).size
+    for variable in _to_save(function, allocation, target):
+        if (register := allocation.registers[variable]) not in saved_registers:
+            depth += target.registers_for(scalar_of(variable)).size
             saved_registers[register] = -depth
 
-    calls = (instruction for instruction in function.body if isinstance(instruction, ir.Call))
+    calls = [instruction for instruction in function.body if isinstance(instruction, ir.Call)]
     outgoing = max(
         (target.pass_arguments(map(scalar_of, call.arguments))[1] for call in calls), default=0
     )
-    size = round_up(depth + outgoing, target.stack_alignment)
-    return FrameLayout(variables, saved_registers, arrivals, outgoing, size)
+    size = round_up(target.linkage + depth + outgoing, target.stack_alignment) - target.linkage
+    moves_stack = any(isinstance(instruction, ir.Allocate) for instruction in function.body)
+    # `main` looks at the caller's frame pointer, to tell whether it should end the program.
+    if function.tuning is None or moves_stack or function.name == "main":
+        return FrameLayout(variables, saved_registers, arrivals, outgoing, size)
+    size = size if depth or calls else -target.linkage
+    return FrameLayout(variables, saved_registers, arrivals, outgoing, size, False, not calls)
+
+
+def _in_memory(function: ir.Function, allocation: Allocation) -> list[Var]:
+    own = [*function.parameters, *function.locals]
+    if function.tuning:
+        operands = (operand for instruction in function.body for operand in read_by(instruction))
+        addressed = {operand.variable for operand in operands if isinstance(operand, ir.Address)}
+        own = [variable for variable in own if variable in addressed]
+    return [*own, *allocation.spilled]
+
+
+def _to_save(function: ir.Function, allocation: Allocation, target: Target) -> list[Var]:
+    if function.tuning is None:
+        return [temporary for wanted in allocation.saved.values() for temporary in wanted]
+    preserved = target.integers.preserved + target.floats.preserved
+    holders = [v for v, register in allocation.registers.items() if register in preserved]
+    return sorted(holders, key=lambda variable: preserved.index(allocation.registers[variable]))

@@ -26,11 +26,23 @@ class Var:
     declared: Type | None = field(default=None, compare=False, repr=False)
     span: Span | None = field(default=None, compare=False, repr=False)  # its name in the source
 
+    def __hash__(self) -> int:
+        return hash(self.name)
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Const:
     value: Number
     scalar: Scalar = Scalar.I32
+
+    def __eq__(self, other: object) -> bool:
+        """By spelling, since 0.0 and -0.0 are different constants."""
+        if not isinstance(other, Const) or self.scalar is not other.scalar:
+            return False
+        return repr(float(self.value)) == repr(float(other.value))
+
+    def __hash__(self) -> int:
+        return hash(self.value) if self.value == self.value else 0
 
 
 @dataclass(frozen=True)
@@ -114,15 +126,22 @@ class Offset(_Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Load(_Instruction):
+    """`dest := *address` or, in a textbook's notation, `dest := address[index]`, in bytes.
+
+    Lowering makes no index. Just before a back end, a constant one is an addressing mode.
+    """
+
     dest: Var
     address: Operand
     is_part_of_block: bool = False  # a word of a struct that is being copied, whatever it holds
+    index: Operand | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Store(_Instruction):
     address: Operand
     value: Operand
+    index: Operand | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,6 +200,14 @@ Instruction = (
 # Whole programs
 
 
+@dataclass(frozen=True)
+class Tuning:
+    """Asks a back end to keep a function's variables in registers, and to tidy its code."""
+
+    registers: int | None = None  # of each kind; None for all that the target has
+    peephole: bool = True
+
+
 @dataclass(frozen=True, eq=False)
 class Function:
     name: str
@@ -189,6 +216,10 @@ class Function:
     result: Scalar | None
     body: tuple[Instruction, ...]  # never runs off its end
     span: Span  # its name in the source
+    live_out: tuple[Var, ...] = ()  # what is wanted after a fragment, typed from a textbook
+    tuning: Tuning | None = None  # None at -O0
+    # The optimiser dropped or moved an assignment to these, so their values may be out of date.
+    unsettled: frozenset[Var] = frozenset()
 
 
 @dataclass(frozen=True)

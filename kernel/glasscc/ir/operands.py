@@ -1,38 +1,64 @@
 """What an instruction reads and writes."""
 
-from typing import assert_never
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from glasscc.ir import code as ir
 
+Kind = TypeVar("Kind", bound=ir.Instruction)
+
+READS: dict[type, tuple[str, ...]] = {
+    ir.Copy: ("source",),
+    ir.Convert: ("source",),
+    ir.Unary: ("operand",),
+    ir.Binary: ("left", "right"),
+    ir.Offset: ("base", "distance"),
+    ir.Load: ("address", "index"),
+    ir.Store: ("address", "value", "index"),
+    ir.Allocate: ("length", "below"),
+    ir.Label: (),
+    ir.Jump: (),
+    ir.Branch: ("left", "right"),
+    ir.Return: ("value",),
+}
+
 
 def read_by(instruction: ir.Instruction) -> tuple[ir.Operand, ...]:
-    match instruction:
-        case ir.Copy(_, one) | ir.Convert(_, one) | ir.Unary(_, _, one) | ir.Load(_, one):
-            return (one,)
-        case ir.Binary(_, _, left, right) | ir.Branch(_, left, right):
-            return left, right
-        case ir.Offset(_, left, right) | ir.Store(left, right):
-            return left, right
-        case ir.Allocate(_, length, _, below):
-            return (length, below) if below else (length,)
-        case ir.Call(_, _, arguments):
-            return arguments
-        case ir.Return(value):
-            return (value,) if value else ()
-        case ir.Label() | ir.Jump():
-            return ()
-        case _:
-            assert_never(instruction)
+    if isinstance(instruction, ir.Call):
+        return instruction.arguments
+    parts = vars(instruction)
+    return tuple([parts[name] for name in READS[type(instruction)] if parts[name]])
+
+
+def used_by(instruction: ir.Instruction) -> list[ir.Var]:
+    """The variables that it reads by name. To take an address is not to read."""
+    return [operand for operand in read_by(instruction) if isinstance(operand, ir.Var)]
 
 
 def written_by(instruction: ir.Instruction) -> ir.Var | None:
     """The variable that it assigns by name. A store or a call may change others."""
-    if isinstance(instruction, ir.Store | ir.Label | ir.Jump | ir.Branch | ir.Return):
-        return None
-    return instruction.dest
+    dest: ir.Var | None = getattr(instruction, "dest", None)
+    return dest
 
 
 def variables_of(instruction: ir.Instruction) -> list[ir.Var]:
-    """Those that it reads, then the one that it writes. To take an address is to do neither."""
-    mentioned = (*read_by(instruction), written_by(instruction))
-    return [operand for operand in mentioned if isinstance(operand, ir.Var)]
+    """Those that it reads, then the one that it writes."""
+    dest = written_by(instruction)
+    return [*used_by(instruction), dest] if dest else used_by(instruction)
+
+
+def reading(instruction: Kind, substitute: Callable[[ir.Operand], ir.Operand]) -> Kind:
+    """A copy of the instruction that reads `substitute(x)` wherever it read `x`."""
+    changes: dict[str, Any]
+    if isinstance(instruction, ir.Call):
+        changes = {"arguments": tuple(map(substitute, instruction.arguments))}
+    else:
+        parts = vars(instruction)
+        changes = {n: substitute(parts[n]) for n in READS[type(instruction)] if parts[n]}
+    return changed(instruction, **changes)
+
+
+def changed(instruction: Kind, **changes: Any) -> Kind:
+    """A new instruction, even if nothing differs: each may stand in only one place."""
+    return replace(instruction, **changes)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from glasscc.arithmetic import Scalar
 from glasscc.backends.mips import translation_at
-from glasscc.backends.mips.writer import MIPS
+from glasscc.backends.mips.target import MIPS
 from glasscc.frontend import types
 from glasscc.frontend.types import Pointer, Type
 from glasscc.ir import code as ir

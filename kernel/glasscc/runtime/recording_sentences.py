@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from glasscc.backends.mips.writer import MIPS
+from glasscc.backends.mips.target import MIPS
 from glasscc.ir import code as ir
 from glasscc.ir.code import scalar_of
 from glasscc.runtime import inspection_frames as frames

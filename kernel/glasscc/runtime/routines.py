@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from glasscc.arithmetic import Scalar
-from glasscc.backends.allocation import Allocation, allocate
-from glasscc.backends.frames import FrameLayout, lay_out
-from glasscc.backends.mips.writer import MIPS
+from glasscc.backends.allocation import Allocation
+from glasscc.backends.frames import FrameLayout
+from glasscc.backends.mips.target import MIPS
+from glasscc.backends.plan import plan
 from glasscc.ir import code as ir
 from glasscc.ir.code import LIBRARY_PREFIX, Var
 from glasscc.ir.operands import read_by, written_by
@@ -40,12 +41,12 @@ class Routine:
 
 @lru_cache(maxsize=1_024)
 def routine_of(function: ir.Function) -> Routine:
-    allocation = allocate(function, MIPS)
+    settled = plan(function, MIPS)
     private = _private(function)
     return Routine(
         function,
-        allocation,
-        lay_out(function, allocation, MIPS),
+        settled.allocation,
+        settled.frame,
         _carriers(function) - private,
         private,
         _accessed(function),

@@ -1,15 +1,18 @@
 """Choose the instructions for arithmetic, comparisons and conversions."""
 
 from glasscc.arithmetic import COMPARISONS, Scalar, wrap
-from glasscc.backends.mips.writer import FAR, Writer, fits, precision
+from glasscc.backends.interference import keeps_bits
+from glasscc.backends.mips.target import (
+    COMMUTATIVE,
+    SIGNED,
+    UNSIGNED,
+    is_small_bound,
+    with_immediate,
+)
+from glasscc.backends.mips.writer import FAR, Writer, precision
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 
-# C's arithmetic wraps round, where `add` and `sub` would stop the program.
-SIGNED = {"+": "addu", "-": "subu", "*": "mul", "/": "div", "%": "rem"}
-SIGNED |= {"&": "and", "|": "or", "^": "xor", "<<": "sllv", ">>": "srav"}
-UNSIGNED = SIGNED | {"/": "divu", "%": "remu", ">>": "srlv"}
 FLOATING = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
-COMMUTATIVE = ("+", "*", "&", "|", "^")
 
 RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -50,7 +53,7 @@ def _integer(
 ) -> None:
     mnemonic, first = (SIGNED if scalar.is_signed else UNSIGNED)[op], out.fetch(left)
     number = wrap(int(right.value)) if isinstance(right, Const) else None
-    if number is not None and (short := _with_immediate(mnemonic, number)):
+    if short := with_immediate(mnemonic, right):
         out.emit(short[0], result, first, short[1])
         return
     second = out.fetch(right)
@@ -61,22 +64,6 @@ def _integer(
     if op in ("/", "%") and second == "$zero":  # SPIM would refuse to assemble it
         out.emit("li", second := FAR, 0)
     out.emit(mnemonic, result, first, second)
-
-
-def _with_immediate(mnemonic: str, number: int) -> tuple[str, int] | None:
-    """An instruction that does the same with the constant inside it, if there is one."""
-    match mnemonic:
-        case "addu" if fits(number):
-            return "addiu", number
-        case "subu" if fits(-number):
-            return "addiu", -number
-        case "and" | "or" | "xor" if 0 <= number <= 0xFFFF:
-            return f"{mnemonic}i", number
-        case "sllv" | "srav" | "srlv":
-            return mnemonic.removesuffix("v"), number % 32
-        case "mul" if number > 0 and number.bit_count() == 1:
-            return "sll", number.bit_length() - 1
-    return None
 
 
 # Comparisons
@@ -93,6 +80,8 @@ def branch(out: Writer, op: str, left: Operand, right: Operand, target: str) -> 
     if isinstance(right, Const) and right.value == 0 and not u:
         ending, operands = "z", (first,)
     elif isinstance(right, Const) and 0 < abs(right.value) < 0x7FFF:
+        if out.function.tuning and op in (">", "<="):
+            op, right = {">": ">=", "<=": "<"}[op], Const(right.value + 1)  # which `slti` can test
         ending, operands = u, (first, right.value)
     else:
         ending, operands = u, (first, out.fetch(right))
@@ -111,7 +100,16 @@ def _truth(out: Writer, result: str, op: str, left: Operand, right: Operand) -> 
         out.mark(done)
     else:
         u = "" if scalar.is_signed or op in ("==", "!=") else "u"
-        out.emit(f"s{RELATIONS[op]}{u}", result, out.fetch(left), out.fetch(right))
+        first = out.fetch(left)
+        if out.function.tuning and op in ("==", "!=") and right == Const(0, scalar):
+            test = ("sltiu", result, first, 1) if op == "==" else ("sltu", result, "$zero", first)
+            out.emit(*test)
+        elif out.function.tuning and isinstance(right, Const) and is_small_bound(op, right):
+            out.emit(f"slti{u}", result, first, right.value + (op in (">", "<=")))
+            if op in (">", ">="):
+                out.emit("xori", result, result, 1)
+        else:
+            out.emit(f"s{RELATIONS[op]}{u}", result, first, out.fetch(right))
 
 
 def _test_floats(out: Writer, op: str, left: Operand, right: Operand) -> tuple[str, str]:
@@ -128,7 +126,7 @@ def _test_floats(out: Writer, op: str, left: Operand, right: Operand) -> tuple[s
 
 def convert(out: Writer, dest: Var, operand: Operand) -> None:
     old, new, result = scalar_of(operand), scalar_of(dest), out.result_for(dest)
-    if not old.is_float and not new.is_float and _holds_all(new, old):
+    if keeps_bits(old, new):
         out.fetch_into(result, operand)
     elif not old.is_float and not new.is_float:
         _narrow(out, result, out.fetch(operand), new)
@@ -136,15 +134,9 @@ def convert(out: Writer, dest: Var, operand: Operand) -> None:
         _to_float(out, result, out.fetch(operand), old, new)
     elif not new.is_float:
         _to_integer(out, result, out.fetch(operand), old, new)
-    elif old is new:
-        out.fetch_into(result, operand)
     else:
         out.emit(f"cvt.{precision(new)}.{precision(old)}", result, out.fetch(operand))
     out.assign(dest, result)
-
-
-def _holds_all(new: Scalar, old: Scalar) -> bool:
-    return new.size == 4 or new.least <= old.least <= old.greatest <= new.greatest
 
 
 def _narrow(out: Writer, result: str, source: str, new: Scalar) -> None:

@@ -8,7 +8,8 @@ from types import MappingProxyType
 
 from glasscc import limits
 from glasscc.backends.mips.data import data_lines
-from glasscc.backends.mips.functions import EXIT, function_lines
+from glasscc.backends.mips.functions import function_lines
+from glasscc.backends.mips.linkage import EXIT
 from glasscc.backends.mips.spelling import comment, label_of, statement
 from glasscc.frontend.types import round_up
 from glasscc.ir import code as ir

@@ -1,35 +1,17 @@
 """Collects one function's lines, and moves values between registers and their homes."""
 
 from glasscc.arithmetic import Scalar, wrap
-from glasscc.backends.allocation import allocate
-from glasscc.backends.frames import lay_out
 from glasscc.backends.mips import spelling
 from glasscc.backends.mips.spelling import label_of
-from glasscc.backends.target import RegisterClass, Target
+from glasscc.backends.mips.target import MIPS, fits
+from glasscc.backends.plan import plan
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 from glasscc.ir.printer import real_text
 from glasscc.listing import Line
 from glasscc.source import Source, Span
 
-MIPS = Target(
-    integers=RegisterClass(
-        arguments=("$a0", "$a1", "$a2", "$a3"),
-        result="$v0",
-        temporaries=("$t0", "$t1", "$t2", "$t3", "$t4", "$t5", "$t6", "$t7"),
-        spare=("$t8", "$t9"),
-        size=4,
-    ),
-    floats=RegisterClass(  # a double also takes the odd register after
-        arguments=("$f12", "$f14"),
-        result="$f0",
-        temporaries=("$f4", "$f6", "$f8", "$f10"),
-        spare=("$f16", "$f18", "$f2"),
-        size=8,
-    ),
-    linkage=8,
-    stack_alignment=4,
-)
+COLOURS = frozenset(MIPS.integers.colours() + MIPS.floats.colours())
 FAR = "$v1"  # holds an address whose offset does not fit in an instruction
 
 LOADS = {Scalar.I8: "lb", Scalar.U8: "lbu", Scalar.I16: "lh", Scalar.U16: "lhu"}
@@ -41,11 +23,6 @@ STORES |= {Scalar.F32: "s.s", Scalar.F64: "s.d"}
 LINES_IN_REACH = 1_300
 
 
-def fits(number: int) -> bool:
-    """Whether an instruction has room for it, as a signed immediate or an offset."""
-    return -0x8000 <= number <= 0x7FFF
-
-
 def precision(scalar: Scalar) -> str:
     return "s" if scalar is Scalar.F32 else "d"
 
@@ -54,8 +31,8 @@ class Writer:
     def __init__(self, function: ir.Function) -> None:
         self.function = function
         self.name = label_of(function.name)
-        self.allocation = allocate(function, MIPS)
-        self.frame = lay_out(function, self.allocation, MIPS)
+        settled = plan(function, MIPS)
+        self.body, self.allocation, self.frame = settled.body, settled.allocation, settled.frame
         self._lines: list[Line] = []
         self._span = function.span
         self._origin: ir.Instruction | None = None
@@ -68,9 +45,13 @@ class Writer:
 
     # Lines
 
-    def begin(self, span: Span, origin: ir.Instruction | None, occupied: frozenset[str]) -> None:
+    def begin(self, span: Span, origin: ir.Instruction | None) -> None:
         """Start on the next instruction, under its line of C if that is a new one."""
-        self._span, self._origin, self._occupied = span, origin, occupied
+        self._span, self._origin = span, origin
+        if self.function.tuning:
+            self._occupied = COLOURS
+        else:
+            self._occupied = self.allocation.occupied[origin] if origin else frozenset()
         self.release()
         if (span.source, line := span.line) != self._quoted:
             self._quoted = span.source, line
@@ -196,21 +177,32 @@ class Writer:
         self.add(FAR, base, offset)
         return f"0({FAR})"
 
-    def home(self, variable: Var) -> str:
-        if variable.role == "global":
-            return label_of(variable.name)
-        return self.at(self.frame.variables[variable], "$fp")
+    def in_frame(self, offset: int) -> tuple[int, str]:
+        """An offset from the frame pointer, as one from the register that this function uses."""
+        if self.frame.has_frame_pointer:
+            return offset, "$fp"
+        return offset + self.frame.size, "$sp"
 
-    def pointee(self, address: Operand) -> tuple[str, str]:
-        """The place that `address` points at, and its name if it has one."""
-        if isinstance(address, Address):
-            return self.home(address.variable), address.variable.name
-        return f"0({self.fetch(address)})", ""
+    def home(self, variable: Var, offset: int = 0) -> str:
+        if variable.role == "global":
+            return label_of(variable.name) + (f"+{offset}" if offset else "")
+        return self.at(*self.in_frame(self.frame.variables[variable] + offset))
+
+    def pointee(self, access: ir.Load | ir.Store) -> tuple[str, str]:
+        """The place that is accessed, and its name if it has one."""
+        address, offset = access.address, 0
+        if access.index:
+            assert isinstance(access.index, Const), "any other index has become an addition"
+            offset = int(access.index.value)
+        if isinstance(address, Address) and offset >= 0:
+            return self.home(address.variable, offset), address.variable.name
+        return self.at(offset, self.fetch(address)), ""
 
     def address_into(self, register: str, variable: Var, offset: int = 0) -> None:
         if variable.role != "global":
             note = f"&{variable.name}" + (f" + {offset}" if offset else "")
-            self.add(register, "$fp", self.frame.variables[variable] + offset, note)
+            distance, base = self.in_frame(self.frame.variables[variable] + offset)
+            self.add(register, base, distance, note)
             return
         self.emit("la", register, label_of(variable.name))
         if offset:

@@ -1,0 +1,1 @@
+"""The passes. Each is a function that makes its changes through an `Editor`."""
