@@ -84,6 +84,10 @@ def suggest(name: str, known: Collection[str]) -> str:
 
 def find_flag(language: Language, name: str) -> Flag[Any]:
     flags = {flag.name: flag for flag in language.flags}
+    if level := re.fullmatch(r"--[Oo](\d|s|g|fast|)", name):  # these have one hyphen, as in gcc
+        name = f"-O{level[1] or 1}"
+        if name not in flags and "-O1" in flags:
+            raise Unknown(name, f"there is no optimisation level `{name}`", ["-O1"])
     if name not in flags:
         raise Unknown(name, f"`{language.name}` has no flag `{name}`", flags)
     return flags[name]

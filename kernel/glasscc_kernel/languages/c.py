@@ -22,6 +22,7 @@ from glasscc_kernel.language import (
     Stepping,
     lazily,
 )
+from glasscc_kernel.languages import optimiser
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
@@ -142,6 +143,7 @@ def pictures() -> dict[str, Drawing]:
         "frames": Drawing(FRAMES, _frames, is_of_run=True),
         "calls": Drawing(CALLS, _calls, is_of_run=True),
         "profile": Drawing(PROFILE, _profile, is_of_run=True),
+        **optimiser.PICTURES,
     }
 
 
@@ -175,7 +177,11 @@ C = Language(
     "The C subset or, with `--dialect`, a course's language. A cell with no magic is C too.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT, HASH, BUCKETS, BITS, DIALECT, STRUCTURAL),
+    flags=(
+        *(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT),
+        *optimiser.FLAGS,
+        *(HASH, BUCKETS, BITS, DIALECT, STRUCTURAL),
+    ),
     pictures=pictures,
     suffixes=(".c", ".h", *dialects.SUFFIXES),
     targets=("ir", "mips", "tree"),
