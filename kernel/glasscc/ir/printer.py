@@ -11,7 +11,7 @@ In a global's first value, `@36` skips to that byte; all that is not given is ze
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import assert_never
 
 from glasscc.arithmetic import Scalar, to_single, wrap
@@ -34,6 +34,8 @@ TYPE_NAMES = {
 }
 WORDS = (Scalar.I32, Scalar.U32, Scalar.POINTER)
 MINDS_THE_SIGN = ("/", "%", ">>", "<", "<=", ">", ">=")
+# In a fragment, which is never run, `param x` is an instruction: a call of this with `x`.
+PASS = ir.LIBRARY_PREFIX + "param"
 ESCAPES = {"\n": r"\n", "\t": r"\t", '"': r"\"", "\\": r"\\"}
 
 
@@ -72,12 +74,14 @@ def function_lines(
     while discard in taken:
         discard += "_"
     for instruction in function.body:
-        texts = _instruction(instruction, label_suffix, discard)
+        texts = instruction_lines(instruction, label_suffix, discard)
         lines += [Line(text, instruction.span, instruction) for text in texts]
     return lines
 
 
-def _instruction(instruction: ir.Instruction, label_suffix: str, discard: str) -> Iterator[str]:
+def instruction_lines(
+    instruction: ir.Instruction, label_suffix: str = "", discard: str = "_"
+) -> Iterator[str]:
     match instruction:
         case ir.Copy(dest, source):
             yield f"{_target(dest)} := {operand_text(source)}"
@@ -93,9 +97,9 @@ def _instruction(instruction: ir.Instruction, label_suffix: str, discard: str) -
         case ir.Offset(dest, base, distance):
             yield f"{_target(dest)} := {_operation('+', base, distance)}"
         case ir.Load(dest, address):
-            yield f"{_target(dest)} := *{operand_text(address)}"
+            yield f"{_target(dest)} := {cell_text(address, instruction.index)}"
         case ir.Store(address, value):
-            yield f"*{operand_text(address)} := {operand_text(value)}"
+            yield f"{cell_text(address, instruction.index)} := {operand_text(value)}"
         case ir.Allocate(dest, length, element, below):
             room = f"{operand_text(length)} {ILP32.size_of(element)}"
             yield f"{_target(dest)} := ALLOCATE {room}" + (
@@ -113,6 +117,8 @@ def _instruction(instruction: ir.Instruction, label_suffix: str, discard: str) -
             yield f"WRITE {operand_text(value)}"
             if dest:
                 yield f"{_target(dest)} := #0"
+        case ir.Call(None, function, (value,)) if function == PASS:
+            yield f"ARG {operand_text(value)}"
         case ir.Call(dest, function, arguments):
             yield from (f"ARG {operand_text(argument)}" for argument in reversed(arguments))
             yield f"{_target(dest) if dest else discard} := CALL {function}"
@@ -136,6 +142,19 @@ def operand_text(operand: Operand) -> str:
             return f"#{wrap(int(value), scalar)}{_suffix(scalar)}"
         case _:
             assert_never(operand)
+
+
+def cell_text(
+    address: Operand, index: Operand | None, show: Callable[[Operand], str] = operand_text
+) -> str:
+    """`*p`, or with an index in bytes, `p[i]`. An array's name stands for its address."""
+    if index is None:
+        return f"*{show(address)}"
+    is_array = isinstance(address, Address) and address.variable.scalar is None
+    base = show(address)
+    if isinstance(address, Address):
+        base = address.variable.name if is_array else f"({base})"
+    return f"{base}[{show(index)}]"
 
 
 def real_text(value: float, scalar: Scalar) -> str:
