@@ -4,7 +4,7 @@ from typing import assert_never
 
 from glasscc.arithmetic import Scalar
 from glasscc.backends.frames import FrameLayout
-from glasscc.backends.mips import linkage, operations
+from glasscc.backends.mips import linkage, operations, peephole
 from glasscc.backends.mips.target import MIPS
 from glasscc.backends.mips.writer import Writer
 from glasscc.backends.plan import plan
@@ -12,6 +12,7 @@ from glasscc.frontend.types import ILP32
 from glasscc.ir import code as ir
 from glasscc.ir.code import scalar_of
 from glasscc.listing import Line
+from glasscc.tracing import Emit, ignore
 
 
 def frame_of(function: ir.Function) -> FrameLayout:
@@ -19,7 +20,7 @@ def frame_of(function: ir.Function) -> FrameLayout:
     return plan(function, MIPS).frame
 
 
-def function_lines(function: ir.Function) -> list[Line]:
+def function_lines(function: ir.Function, emit: Emit = ignore) -> list[Line]:
     out = Writer(function)
     out.begin(function.span, None)
     linkage.prologue(out)
@@ -27,7 +28,8 @@ def function_lines(function: ir.Function) -> list[Line]:
         out.begin(instruction.span, instruction)
         _translate(out, instruction)
     linkage.finish(out)
-    return out.finish()
+    lines = out.finish()
+    return peephole.tidy(lines, emit) if function.tuning and function.tuning.peephole else lines
 
 
 def _translate(out: Writer, instruction: ir.Instruction) -> None:
