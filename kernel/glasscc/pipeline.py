@@ -12,6 +12,7 @@ from glasscc.frontend.parse_tree import ParseTree
 from glasscc.frontend.preprocessor import preprocess
 from glasscc.frontend.tokens import Token
 from glasscc.ir.lower import lower
+from glasscc.optimize.schedule import O1, Options
 from glasscc.program import Program, Translation, concrete_tree
 from glasscc.source import Source
 from glasscc.tracing import Emit, ignore
@@ -33,14 +34,25 @@ def translate(
 
 
 def compile(
-    source: str | Source, dialect: str = "c", optimize: int = 0, structural: bool = False
+    source: str | Source,
+    dialect: str = "c",
+    optimize: int = 0,
+    structural: bool = False,
+    passes: Sequence[str] | None = None,
+    registers: int | None = None,
 ) -> Program:
-    """Compile a file, or raise a CompileError that lists every mistake in it."""
-    if optimize != 0:
-        raise ValueError(f"there is no optimisation level {optimize}; the only one is 0")
+    """Compile a file, or raise a CompileError that lists every mistake in it.
+
+    To name `passes`, or a number of `registers`, is to ask for the optimiser too.
+    """
+    if optimize not in (0, 1):
+        raise ValueError(f"there is no optimisation level {optimize}; choose 0 or 1")
     program = Program(translate(Source.read(source), ignore, dialect, structural))
     if program.has_main:
         program.link()
+    if optimize or passes is not None or registers is not None:
+        options = Options(O1 if passes is None else tuple(passes), registers)
+        return Program(program.translation.optimised(options))
     return program
 
 

@@ -1,7 +1,7 @@
 """What compiling gives: every stage of a translation, and a program that can be run."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from glasscc import libc, limits
 from glasscc.backends import mips
@@ -15,6 +15,7 @@ from glasscc.ir.interpreter import interpret
 from glasscc.listing import Line, text_of
 from glasscc.machine.console import Console
 from glasscc.machine.result import Result
+from glasscc.optimize.schedule import Options, optimise
 from glasscc.runtime.launch import Launch
 from glasscc.source import Source, Span
 from glasscc.tracing import Emit
@@ -35,6 +36,16 @@ class Translation:
     again: Callable[[Emit], "Translation"]  # translates once more, while someone listens
     cell_type_names: frozenset[str] | None = field(default=None)  # the typedefs that a cell knew
     dialect: str = "c"
+    options: Options | None = None  # how `module` was optimised; None at -O0
+    lowered: ir.Module | None = None  # what it was before that
+
+    @property
+    def unoptimised(self) -> ir.Module:
+        return self.lowered or self.module
+
+    def optimised(self, options: Options | None) -> "Translation":
+        module = optimise(self.unoptimised, options) if options else self.unoptimised
+        return replace(self, module=module, options=options, lowered=self.unoptimised)
 
     def parse_tree(self) -> ParseTree:
         if self.cell_type_names is None:
@@ -72,7 +83,7 @@ class Program:
         own = self.translation.module
         if _chosen(target) == "ir":
             return course_form.text(own)
-        return text_of(mips.program_lines(own, libc.reached(references.outside_references(own))))
+        return text_of(mips.program_lines(own, libc.needed_by(own)))
 
     def launch(self) -> Launch:
         if not self.has_main:
@@ -111,7 +122,7 @@ def library_for(module: ir.Module) -> ir.Module:
         if span and not libc.defines(name):
             report.error(f"`{name}` is declared, but never defined", span, "needed here")
     report.raise_if_failed()
-    return libc.reached(wanted)
+    return libc.needed_by(module)
 
 
 def _chosen(target: str) -> str:

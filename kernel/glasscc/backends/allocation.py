@@ -1,4 +1,4 @@
-"""Give out registers: at -O0 to temporaries alone, and at -O1 to every variable that can have one."""
+"""Give out registers: at -O0 to temporaries alone, and at -O1 to any variable that fits one."""
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field

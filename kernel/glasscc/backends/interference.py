@@ -34,10 +34,10 @@ def interference(
 
     def wish(one: Operand | None, other: Operand | str | int, weight: int) -> None:
         end = variables.get(other) if isinstance(other, Var) else other
-        if isinstance(one, Var) and one in variables and isinstance(end, str):
-            if isinstance(other, Var) or end in registers:
-                graph.add_node(end)
-                moves[variables[one], end] += weight
+        is_node = isinstance(other, Var) or end in registers
+        if isinstance(one, Var) and one in variables and isinstance(end, str) and is_node:
+            graph.add_node(end)
+            moves[variables[one], end] += weight
 
     for block in facts.graph.blocks:
         weight = TRIPS ** min(facts.loops.depth(block), DEEPEST)

@@ -1,4 +1,4 @@
-"""Fit optimised code to a target: use its addressing mode, and keep loops' constants in registers."""
+"""Fit optimised code to a target: use its addressing mode, and hoist loops' constants."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,12 +7,13 @@ from glasscc.backends.allocation import Allocation
 from glasscc.backends.target import Target
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
-from glasscc.ir.operands import changed, reading, used_by, written_by
+from glasscc.ir.operands import changed, substituted, used_by, written_by
 from glasscc.optimize.analyses.copies import Equalities, Equality, copies
 from glasscc.optimize.dataflow import solve
 from glasscc.optimize.editor import Editor, Facts
 from glasscc.optimize.loops import Loop
 
+ACCESSES = (ir.Load, ir.Store)
 NEAR = range(-0x800, 0x7FC)  # displacements that every target's loads and stores have room for
 
 
@@ -20,7 +21,8 @@ def fitted(function: ir.Function, target: Target) -> tuple[Facts, dict[Var, Oper
     """The code to allocate registers for, and the temporaries in it that only hold a constant."""
     editor = Editor(Facts(_with_displacements(function)))
     constants = _hoist_constants(editor, target)
-    return (Facts(editor.finished()) if editor.has_changed else editor.facts), constants
+    editor.refresh()
+    return editor.facts, constants
 
 
 def _displaced(instruction: ir.Instruction) -> Equality | None:
@@ -70,12 +72,9 @@ def _hoist_constants(editor: Editor, target: Target) -> dict[Var, Operand]:
 
 
 def _substituted(instruction: ir.Instruction, values: Mapping[Operand, Operand]) -> ir.Instruction:
-    new = reading(instruction, lambda operand: values.get(operand, operand))
-    return (
-        changed(new, index=instruction.index)
-        if isinstance(instruction, ir.Load | ir.Store)
-        else new
-    )
+    """A displacement stays a constant, even if the same number is now in a register."""
+    new = substituted(instruction, values)
+    return changed(new, index=instruction.index) if isinstance(instruction, ACCESSES) else new
 
 
 def without_spilled(

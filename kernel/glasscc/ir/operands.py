@@ -1,7 +1,6 @@
 """What an instruction reads and writes."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from glasscc.ir import code as ir
@@ -59,6 +58,12 @@ def reading(instruction: Kind, substitute: Callable[[ir.Operand], ir.Operand]) -
     return changed(instruction, **changes)
 
 
+def substituted(instruction: Kind, values: Mapping[ir.Operand, ir.Operand]) -> Kind:
+    return reading(instruction, lambda operand: values.get(operand, operand))
+
+
 def changed(instruction: Kind, **changes: Any) -> Kind:
     """A new instruction, even if nothing differs: each may stand in only one place."""
-    return replace(instruction, **changes)
+    new = object.__new__(type(instruction))  # as `dataclasses.replace`, at a tenth of the cost
+    vars(new).update(vars(instruction), **changes)
+    return new

@@ -1,6 +1,7 @@
 """The C library. It is written in the C subset, and compiled once, when it is first needed."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
@@ -12,6 +13,7 @@ from glasscc.ir import code as ir
 from glasscc.ir import references
 from glasscc.ir.code import LIBRARY_PREFIX, PRIMITIVES
 from glasscc.ir.lower import lower
+from glasscc.optimize.schedule import Options, optimise
 from glasscc.source import Source, Span
 
 # Each file may use what the ones before it define.
@@ -61,6 +63,25 @@ def course_scope() -> Scope:
 def reached(labels: Iterable[str]) -> ir.Module:
     """The part of the library that code which mentions `labels` needs."""
     return references.only(_module(), references.reachable(labels, _needs))
+
+
+def needed_by(module: ir.Module) -> ir.Module:
+    """For an optimised program, the functions that call no others are optimised too.
+
+    The rest keep their frame pointers, by which a fault is traced back to the program's own line.
+    """
+    part = reached(references.outside_references(module))
+    if not any(function.tuning for function in module.functions):
+        return part
+    return replace(part, functions=tuple(map(_optimised_if_leaf, part.functions)))
+
+
+@cache
+def _optimised_if_leaf(function: ir.Function) -> ir.Function:
+    is_leaf = not any(isinstance(instruction, ir.Call) for instruction in function.body)
+    if is_leaf and function.span.source.name != "malloc.c":  # which the memory checks look into
+        return optimise(ir.Module((function,), ()), Options()).functions[0]
+    return function
 
 
 def defines(label: str) -> bool:

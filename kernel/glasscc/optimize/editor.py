@@ -10,7 +10,7 @@ from glasscc.ir import code as ir
 from glasscc.ir.operands import changed, variables_of
 from glasscc.optimize.analyses.liveness import Live, liveness
 from glasscc.optimize.dataflow import Solution, solve
-from glasscc.optimize.flow_graph import Block, FlowGraph
+from glasscc.optimize.flow_graph import FlowGraph
 from glasscc.optimize.loops import Loop, Loops
 from glasscc.optimize.memory import Aliases
 from glasscc.optimize.reasons import NeedsPreheader, Reason
@@ -32,6 +32,7 @@ class Facts:
     def __init__(self, function: ir.Function) -> None:
         self.function = function
         self.aliases = Aliases(function)
+        self.fruitless: set[str] = set()  # the passes that have found nothing to do here
 
     @cached_property
     def graph(self) -> FlowGraph:
@@ -51,8 +52,6 @@ class Editor:
         self.facts, self.function, self.emit = facts, facts.function, emit
         self.new_locals: list[ir.Var] = []
         self.unsettled: set[ir.Var] = set()
-        self.has_changed = False
-        self._added_labels: dict[Block, str] = {}
         self._preheaders: set[Loop] = set()
         self._numbers: dict[str, Iterator[int]] = {}
         # The code as it now stands: the instructions that stand in each original one's place.
@@ -64,7 +63,6 @@ class Editor:
         self.apply(edits)
 
     def apply(self, edits: Edits) -> None:
-        self.has_changed = True
         for old, new in edits.items():
             slot = self._slot_of.pop(old, None) or self._slots.setdefault(old, [old])
             place = len(slot) - 1 if slot[-1] is old else slot.index(old)
@@ -73,11 +71,18 @@ class Editor:
 
     def finished(self) -> ir.Function:
         old = self.function
-        if not self.has_changed:
+        if not self._slots:
             return old
         body = tuple(new for each in old.body for new in self._slots.get(each, (each,)))
         unsettled = old.unsettled | {v for v in self.unsettled if v.role != "temporary"}
         return replace(old, body=body, locals=(*old.locals, *self.new_locals), unsettled=unsettled)
+
+    def refresh(self) -> None:
+        """Carry on from the code as it now is, with fresh facts about it."""
+        if self._slots:
+            self.function = self.finished()
+            self.facts = Facts(self.function)
+            self.new_locals, self._slots, self._slot_of = [], {}, {}
 
     # New names
 
@@ -96,17 +101,6 @@ class Editor:
     def temporary(self, scalar: Scalar) -> ir.Var:
         # Not `t`: a name that an earlier pass freed would come back with a new meaning.
         return ir.Var(self.name("u"), scalar)
-
-    def label_of(self, block: Block, edits: dict[ir.Instruction, list[ir.Instruction]]) -> str:
-        """A name for the start of `block`. If it has none, one is added to `edits`."""
-        first = block.instructions[0]
-        if isinstance(first, ir.Label):
-            return first.name
-        if block not in self._added_labels:
-            self._added_labels[block] = self.name("L")
-            label = ir.Label(self._added_labels[block], span=first.span)
-            edits[first] = [label, *edits.get(first, [first])]
-        return self._added_labels[block]
 
     def preheader(self, loop: Loop) -> ir.Label:
         """The header's label. What is put just before it runs once, as the loop is entered."""
@@ -130,6 +124,6 @@ class Editor:
             self.change(edits | {top: [*above, top]}, NeedsPreheader(top.name))
         return top
 
-    def current(self, jump: ir.Instruction) -> ir.Instruction:
-        """What now ends the block that `jump` ended."""
-        return self._slots.get(jump, [jump])[-1]
+    def current(self, original: ir.Instruction) -> ir.Instruction:
+        """The last of the instructions that now stand in its place."""
+        return self._slots.get(original, [original])[-1]

@@ -11,7 +11,7 @@ PURE = (ir.Copy, ir.Convert, ir.Unary, ir.Binary, ir.Offset)  # they depend on o
 
 
 def evaluate(instruction: ir.Instruction, operands: Sequence[Const]) -> Const | None:
-    """Its result for these operands. None if that is a fault or a NaN, which are left to the run."""
+    """Its result for these operands. None for a fault or a NaN, which are left to the run."""
     values = [operand.value for operand in operands]
     match instruction:
         case ir.Copy(dest) | ir.Convert(dest):

@@ -7,7 +7,7 @@ from glasscc.ir.code import Const, Instruction, Operand, Var
 
 @dataclass(frozen=True)
 class LivesInMemory:
-    """Pointers or calls can reach these, so each use becomes a load, and each assignment a store."""
+    """Pointers or calls can reach these: each use becomes a load, each assignment a store."""
 
     variables: tuple[Var, ...]
 
@@ -132,7 +132,7 @@ class Invariant:
 
 @dataclass(frozen=True)
 class Induction:
-    """`variable` moves by `step` whenever `counter` takes its own step, so `follower` can keep it."""
+    """`variable` moves by `step` whenever `counter` moves, so `follower` can keep its value."""
 
     variable: Var
     counter: Var

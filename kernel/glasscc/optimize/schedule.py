@@ -1,5 +1,6 @@
 """Which passes run, and in what order."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -41,11 +42,11 @@ NAMES = ("inline", *PASSES, "peephole")  # the first needs other functions; the 
 
 # One pass makes work for another, so several come round again.
 O1 = (
-    *("inline", "local-cse", "copies", "constants", "fold", "jumps", "unreachable", "dead-code"),
-    *("invert", "hoist", "local-cse", "global-cse", "copies", "global-cse", "copies", "dead-code"),
-    *("strength", "copies", "dead-code", "counters"),
-    *("constants", "fold", "local-cse", "copies", "dead-code", "jumps", "unreachable", "jumps"),
-    "peephole",
+    *("inline", "copies", "local-cse", "copies", "constants", "fold", "jumps", "unreachable"),
+    *("dead-code", "invert", "hoist", "global-cse", "copies", "global-cse", "copies"),
+    *("global-cse", "copies", "dead-code", "strength", "copies", "dead-code", "counters"),
+    *("constants", "fold", "local-cse", "copies", "dead-code", "unreachable", "jumps"),
+    *("unreachable", "peephole"),
 )
 
 
@@ -68,9 +69,8 @@ class PassBegan:
 
 
 def optimise(module: ir.Module, options: Options, emit: Emit = ignore) -> ir.Module:
-    for _, module in stages(module, options, emit):  # noqa: B020
-        pass
-    return module
+    [(_, last)] = deque(stages(module, options, emit), maxlen=1)
+    return last
 
 
 def stages(
@@ -93,8 +93,13 @@ def _run(name: str, known: list[Facts], emit: Emit) -> list[Facts]:
     after = []
     for facts in known:
         emit(PassBegan(name, facts.function))
-        _apply(name, editor := Editor(facts, emit), functions)
-        after.append(Facts(editor.finished()) if editor.has_changed else facts)
+        editor = Editor(facts, emit)
+        if name not in facts.fruitless:
+            _apply(name, editor, functions)
+            editor.refresh()
+        if editor.facts is facts and name != "inline":
+            facts.fruitless.add(name)
+        after.append(editor.facts)
         functions[facts.function.name] = after[-1].function
     return after
 

@@ -1,0 +1,14 @@
+"""Comparisons, turned round and turned over."""
+
+from glasscc.ir import code as ir
+from glasscc.ir.operands import changed
+
+MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
+OPPOSITE = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
+
+
+def negated(branch: ir.Branch, target: str) -> ir.Branch | None:
+    """A jump to `target` when the test fails. With a NaN, `a >= b` fails as well as `a < b`."""
+    if ir.scalar_of(branch.left).is_float and branch.op not in ("==", "!="):
+        return None
+    return changed(branch, op=OPPOSITE[branch.op], target=target)
