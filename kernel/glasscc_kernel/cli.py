@@ -35,7 +35,7 @@ from glasscc_kernel.flags import (
 from glasscc_kernel.homework.assign import assign
 from glasscc_kernel.homework.grade import grade
 from glasscc_kernel.language import Flag, Language, Reading, Request
-from glasscc_kernel.languages import LANGUAGES
+from glasscc_kernel.languages import LANGUAGES, optimiser
 from glasscc_kernel.languages.c import C
 
 SUFFIXES = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
@@ -277,7 +277,9 @@ def show(
 
 @app.command()
 @reporting
-@with_flags(only=(dialects.DIALECT, dialects.STRUCTURAL, INPUT, LIMIT, UNCHECKED))
+@with_flags(
+    only=(dialects.DIALECT, dialects.STRUCTURAL, INPUT, LIMIT, UNCHECKED, *optimiser.OPTIONS)
+)
 def compare(
     files: Annotated[list[Path], typer.Argument(help="Programs; x.in is the input of x.cmm.")],
     command: Annotated[

@@ -8,6 +8,7 @@ from glasscc_kernel.cells import language_of, magic_names
 from glasscc_kernel.commands import COMMANDS, topics
 from glasscc_kernel.flags import SHOW
 from glasscc_kernel.language import Completions, Cursor, Language, Session
+from glasscc_kernel.languages import optimiser
 from glasscc_kernel.magic_line import Magic, find_magic, words_of
 
 _MAGIC_WORD = r"[%\w-]*"
@@ -46,6 +47,12 @@ def _for_magic_line(magic: Magic, cursor: Cursor) -> dict[str, str]:
     if latest and latest.placeholder and not typed.startswith("-"):
         if latest is SHOW and (typed or words[-1].is_flag or words[-1].text.endswith(",")):
             return dict.fromkeys(language.pictures(), "picture")
+        if latest is optimiser.PASSES and (
+            typed or words[-1].is_flag or words[-1].text[-1:] == ","
+        ):
+            from glasscc.optimize.schedule import NAMES
+
+            return dict.fromkeys(NAMES, "pass")
         if words[-1].is_flag:
             return dict.fromkeys(latest.choices, "value")
     return dict.fromkeys(flags, "flag")

@@ -52,3 +52,4 @@ class Rerun:
     stdin: str = ""
     checked: bool = True
     limit: int = limits.INSTRUCTIONS
+    unoptimised: tuple[ir.Module, ...] = ()  # the code, in the parts that are optimised separately

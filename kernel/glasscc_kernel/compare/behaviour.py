@@ -20,6 +20,7 @@ from glasscc_kernel.compare.compiler import Reply
 from glasscc_kernel.dialects import chosen
 from glasscc_kernel.flags import LIMIT, UNCHECKED
 from glasscc_kernel.language import Request
+from glasscc_kernel.languages.optimiser import options_of
 
 PROMPT = "Enter an integer:"  # of the C-- course's runtime; its graders remove it too
 _SIGNS = {
@@ -125,6 +126,8 @@ def _runs(request: Request, ours: Program, code: Source, form: str, stdin: str) 
         return Finding("differs", headline, (str(error), *warnings))
 
     counts = f"{form.upper()} instructions: yours {actual.instructions:,}, ours "
+    if options := options_of(request):  # only the count: at -O0, the checks on the run are fuller
+        ours = Program(ours.translation.optimised(options))
     try:  # ours goes the same way as theirs, so that both are counted alike
         counts += f"{_run(Source(ours.emit(form)), form, stdin, limit).instructions:,}"
     except GlassError as error:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ from glasscc_kernel.language import (
 from glasscc_kernel.languages import optimiser
 
 if TYPE_CHECKING:
+    from glasscc.ir.code import Module
     from glasscc.machine.console import Console
     from glasscc.program import Program, Translation
     from glasscc.runtime.debugger import Debugger
@@ -38,7 +40,7 @@ square(12)"""
 MOST_BUCKETS = 101
 FRAMES = "The stack, the globals and the heap, a statement at a time and through each call."
 CALLS = "The activation tree of the run: each call under its caller, with arguments and result."
-PROFILE = "The stack's depth over time, the instruction mix, and the cost of each line."
+PROFILE = "Stack depth, instruction mix, each line's cost and, with `-O1`, what each pass saved."
 
 
 def _buckets(text: str) -> int:
@@ -84,7 +86,8 @@ def _read_cell(request: Request, session: Session) -> Reading:
     from glasscc_kernel.notebook import Notebook
 
     notebook = session.state(Notebook)
-    cell = notebook.compile(request.source)
+    options, cell = optimiser.options_of(request), notebook.compile(request.source)
+    cell = cell.optimised(options) if options else cell
     # Made once and kept, since a run that ends well changes the notebook's memory.
     prepared = cache(lambda: notebook.prepare(cell))
 
@@ -93,7 +96,8 @@ def _read_cell(request: Request, session: Session) -> Reading:
         result = outcome.result or Result("", 0, 0)
         return Ending(result.exit_code, outcome.value, outcome.asides, result.warnings)
 
-    rerun = partial(_rerun, request, lambda: prepared().launch)
+    parts = cell.translation.unoptimised, cell.recalled
+    rerun = partial(_rerun, request, parts, lambda: prepared().launch)
 
     def step() -> Stepping:
         return Stepping(_debugger(request, rerun), notebook.remember(cell, prepared()))
@@ -106,6 +110,8 @@ def _read_alone(request: Request, dialect: Choice) -> Reading:
     import glasscc
 
     program = glasscc.compile(request.source, dialect.name, structural=dialect.structural)
+    if options := optimiser.options_of(request):
+        program = replace(program, translation=program.translation.optimised(options))
 
     def run(console: Console) -> Ending:
         if request.session and not program.has_main:
@@ -114,7 +120,8 @@ def _read_alone(request: Request, dialect: Choice) -> Reading:
         result = program.run(console, limit=request[LIMIT], checked=not request[UNCHECKED])
         return Ending(result.exit_code, warnings=result.warnings)
 
-    rerun = partial(_rerun, request, lambda: program.launch() if program.has_main else None)
+    parts = (program.translation.unoptimised,)
+    rerun = partial(_rerun, request, parts, lambda: program.launch() if program.has_main else None)
     step = (lambda: Stepping(_debugger(request, rerun))) if program.has_main else None
     return Reading(program, program.warnings, run, program.emit, rerun=rerun, step=step)
 
@@ -125,10 +132,12 @@ def _debugger(request: Request, rerun: Callable[[str], Rerun]) -> Debugger:
     return Debugger.of_c(rerun(request[INPUT] or ""), asks=request[INPUT] is None)
 
 
-def _rerun(request: Request, launch: Callable[[], Launch | None], stdin: str) -> Rerun:
+def _rerun(
+    request: Request, parts: tuple[Module, ...], launch: Callable[[], Launch | None], stdin: str
+) -> Rerun:
     from glasscc.runtime.launch import Rerun
 
-    return Rerun(request.source, launch(), stdin, not request[UNCHECKED], request[LIMIT])
+    return Rerun(request.source, launch(), stdin, not request[UNCHECKED], request[LIMIT], parts)
 
 
 def pictures() -> dict[str, Drawing]:
@@ -166,10 +175,10 @@ def _calls(rerun: Rerun, _: Request) -> Picture:
     return calls(rerun)
 
 
-def _profile(rerun: Rerun, _: Request) -> Picture:
+def _profile(rerun: Rerun, request: Request) -> Picture:
     from glasscc_widgets.runtime.profile import of_c
 
-    return of_c(rerun)
+    return of_c(rerun, optimiser.options_of(request))
 
 
 C = Language(

@@ -42,12 +42,8 @@ REGISTERS: Flag[int | None] = Flag(
     "--registers", "N", "Optimise, with only this many registers to give.", _register_count, None
 )
 
-FLAGS: tuple[Flag[Any], ...] = (
-    O0,
-    O1,
-    PASSES,
-    REGISTERS,
-)
+OPTIONS: tuple[Flag[Any], ...] = (O0, O1, PASSES, REGISTERS)
+FLAGS: tuple[Flag[Any], ...] = (*OPTIONS,)
 
 # Each is drawn from a Program or an IrProgram, of which `subject_of` makes a Subject.
 PICTURES: dict[str, Drawing] = {}

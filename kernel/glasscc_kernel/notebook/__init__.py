@@ -91,6 +91,8 @@ class Notebook:
             return Prepared(storage, Program(cell.translation).launch())
         if cell.entry is None:
             return Prepared(storage, None)
+        if cell.translation.options:
+            storage.forget_tags()
         state = storage.memory, storage.shadow, addresses
         return Prepared(storage, Launch(cell.module, cell.library, cell.entry, *state))
 
@@ -110,6 +112,8 @@ class Notebook:
             watcher = launch.watched(console, checked)
             result = watcher.run(limit)
             storage.memory, storage.shadow = watcher.machine.cpu.memory, watcher.shadow
+            if cell.translation.options:
+                storage.forget_tags()
             value = _value(cell, storage, launch.placed)
         known = _after(self.known, cell)
         outcome = Outcome(result, value, catalogue.asides(cell, self.known, known))

@@ -23,6 +23,7 @@ from glasscc.frontend.types import INT, Type
 from glasscc.ir import code as ir
 from glasscc.ir import references
 from glasscc.ir.lower import lower
+from glasscc.optimize.schedule import Options, optimise
 from glasscc.program import Translation, library_for
 from glasscc.source import Source, Span
 from glasscc.tracing import Emit, ignore
@@ -59,11 +60,20 @@ class Cell:
     macros: Mapping[str, Macro]
     borrowed: list[tuple[str, Source]]
     dropped: dict[str, str]
+    recalled: ir.Module  # the functions of other cells that a run reaches, never optimised
     stands_alone: bool = False
 
     @property
     def warnings(self) -> list[Diagnostic]:
         return self.translation.warnings
+
+    def optimised(self, options: Options) -> "Cell":
+        """Nothing is inlined from another cell, so what runs is what this cell's pictures show."""
+        translation = self.translation.optimised(options)
+        both = references.joined(translation.module, optimise(self.recalled, options))
+        functions = references.only(both, {f.name for f in self.module.functions}).functions
+        module = replace(self.module, functions=functions)
+        return replace(self, translation=translation, module=module, library=library_for(module))
 
 
 def compile_cell(source: Source, known: Known, as_program: bool, emit: Emit = ignore) -> Cell:
@@ -133,6 +143,7 @@ def compile_cell(source: Source, known: Known, as_program: bool, emit: Emit = ig
         text.macros,
         [(title, where) for title, where in dict.fromkeys(borrowed) if not where.is_library],
         top.dropped,
+        references.only(module, needed - _written_in(source, whole)),
     )
 
 

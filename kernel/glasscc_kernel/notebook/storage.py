@@ -23,6 +23,13 @@ class Storage:
         """The shadow is shared, as a run makes its own copy of that."""
         return Storage(self.memory.copy(), self.shadow, dict(self.places))
 
+    def forget_tags(self) -> None:
+        """Optimised code stores without telling the shadow, so what that holds may be stale."""
+        self.shadow = self.shadow.copy()
+        self.shadow.words.clear()
+        for marks in self.shadow.live.values():
+            marks[:] = b"\1" * len(marks)
+
     def place(self, globals_: tuple[ir.Global, ...], afresh: set[str]) -> dict[str, int]:
         """Give each global an address. New ones, and those in `afresh`, get their first values."""
         addresses, to_fill = {}, []

@@ -1,9 +1,10 @@
 """The picture `profile`: two charts, and the cost of each line beside the source."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
@@ -18,6 +19,11 @@ from glasscc_widgets.messages import aside
 from glasscc_widgets.picture import Picture, picture
 from glasscc_widgets.runtime.profile_charts import charts, ranked_mix, share
 from glasscc_widgets.tables import LEFT, text_table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from glasscc.optimize.schedule import Options
 
 MOST_LINES = 200
 LONGEST_LINE = 160
@@ -34,11 +40,49 @@ class Row:
     cost: Cost
 
 
-def of_c(rerun: Rerun) -> Picture:
+def of_c(rerun: Rerun, options: "Options | None" = None) -> Picture:
     if rerun.launch is None:
         return aside(f"{NOTHING_RAN} Add a line that makes a call.")
-    rule = "A function's heading pays for its entry and exit, and a line for its library calls."
-    return _picture(profile_c(rerun), colouring.C, rule)
+    ends = "entry" if options else "entry and exit"
+    rule = f"A function's heading pays for its {ends}, and a line for its library calls."
+    profile = profile_c(rerun)
+    if options is None:
+        return _picture(profile, colouring.C, f"{rule} With `-O1`, the passes are compared too.")
+    whole = _picture(profile, colouring.C, rule)
+    return _after_passes(rerun, options, whole) if profile.has_finished else whole
+
+
+def _after_passes(rerun: Rerun, options: "Options", profile: Picture) -> Picture:
+    """The comparison goes above the profile of the optimised code, and is what is saved."""
+    from glasscc.optimize.schedule import O1
+    from glasscc.runtime.pass_counts import count_passes
+    from glasscc_widgets.runtime import pass_counts
+
+    counted = count_passes(rerun, options)
+    notes = list(pass_counts.notes_on(counted))
+    if counted.stopped_at:
+        above = aside(notes[0])
+        return replace(
+            profile, html=above.html + profile.html, text=f"{above.text}\n{profile.text}"
+        )
+    bars = pass_counts.bars_of(counted, "-O1" if options.passes == O1 else "optimised")
+    draw = partial(pass_counts.chart, bars)
+    above = picture(
+        plots.embedded(draw, pass_counts.TITLE),
+        pass_counts.text_of(bars),
+        title="What each pass saved",
+        caption="The same run at each stage, with the library. An outline is what a pass saved.",
+        notes=notes,
+        exports=_exports(draw),
+    )
+    return replace(above, html=above.html + profile.html, text=f"{above.text}\n\n{profile.text}")
+
+
+def _exports(draw: "Callable[[], Figure]") -> dict[str, Callable[[], bytes]]:
+    return {
+        ".svg": lambda: plots.file_of(draw, "svg"),
+        ".png": lambda: plots.file_of(draw, "png", dpi=200),
+    }
 
 
 def of_mips(program: AssembledProgram, stdin: str, limit: int) -> Picture:
@@ -61,10 +105,7 @@ def _picture(profile: Profile, language: re.Pattern[str], rule: str) -> Picture:
         caption=f"{summary} {rule}",
         notes=list(_notes(profile)),
         styles=["profile.css"],
-        exports={
-            ".svg": lambda: plots.file_of(draw, "svg"),
-            ".png": lambda: plots.file_of(draw, "png", dpi=200),
-        },
+        exports=_exports(draw),
     )
 
 
