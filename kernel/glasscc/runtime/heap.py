@@ -9,6 +9,9 @@ def check_release(shadow: Shadow, function: str, address: int, tag: Tag) -> None
     block = shadow.blocks.get(address)
     if address == 0 or (block and tag in (block, None)):
         return
+    if tag is None:
+        holders = (b for b in shadow.blocks.values() if 0 <= address - b.start < b.size)
+        tag = next(holders, shadow.freed.get(address))
     raise mistakes.bad_free(function, tag, address, tag in shadow.live)
 
 
@@ -32,12 +35,15 @@ def record(shadow: Shadow, finished: Activation, result: int) -> Tag:
             result = 0
     if old:
         old.freed_at = site
+        if shadow.stack and shadow.stack[-1].function.tuning:
+            shadow.freed[old.start] = old
     if not result:
         return None
     if old and old.start != result:
         for offset in range(0, min(old.size, size), 4):
             if word := shadow.words.get(old.start + offset):
                 shadow.words[result + offset] = word
+    shadow.freed.pop(result, None)
     block = shadow.blocks[result] = Region("heap", result, size, span=site)
     shadow.live[block] = marks
     return block

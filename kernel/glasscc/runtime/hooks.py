@@ -14,6 +14,7 @@ from glasscc.frontend.types import ILP32, Array, Struct, element_of
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 from glasscc.ir.operands import read_by
+from glasscc.listing import Line
 from glasscc.machine import faults
 from glasscc.machine.memory import NEAR_NULL, STACK_LIMIT
 from glasscc.machine.registers import FP, NAMES, SP, V0
@@ -38,6 +39,15 @@ class Hooks:
         own_scalars = frozenset(v for v in routine.function.locals if v.scalar and v.span)
         is_thorough = watcher.tracks_every_local and not routine.is_library
         self.tracked = own_scalars if is_thorough else routine.doubtful | routine.pointed_at
+
+    def at(self, line: Line, before: Line | None) -> Iterator[Hook]:
+        """Those for one machine instruction. `before` is None for the function's first."""
+        if before is None:
+            yield self.enter()
+        elif line.text.split() == ["jr", "$ra"]:
+            yield self.leave()
+        elif line.origin and line.origin is not before.origin:
+            yield from self.before(line.origin)
 
     def before(self, instruction: ir.Instruction) -> Iterator[Hook]:
         if self.routine.is_allocator:
@@ -249,12 +259,9 @@ class Hooks:
 
     def allocate(self, array: ir.Allocate) -> Hook:
         shadow, frame, each = self.shadow, self.routine.frame, ILP32.size_of(array.element)
-        length, place = self.value(array.length), self.place(array.dest)
-        below = self.value(array.below or Const(0))
-        name, key = (
-            written_name(array.dest),
-            frame.variables[array.dest] + 1,
-        )  # beside its pointer's
+        length, below = self.value(array.length), self.value(array.below or Const(0))
+        place = None if self.routine.function.tuning else self.place(array.dest)
+        name, key = written_name(array.dest), self.array_key(array)
 
         def hook() -> None:
             active, size = shadow.stack[-1], length() * each
@@ -267,9 +274,14 @@ class Hooks:
             type_, owner = Array(array.element, length()), active.name
             region = Region("local", start, size, name, array.dest.span, type_, owner)
             active.regions[key], shadow.live[region] = region, bytearray(size)
-            shadow.words[place()] = start, region
+            if place:
+                shadow.words[place()] = start, region
 
         return hook
+
+    def array_key(self, array: ir.Allocate) -> int:
+        """In `Activation.regions`: odd, so that it is no variable's offset."""
+        return self.routine.frame.variables[array.dest] + 1
 
     # Calls
 

@@ -18,6 +18,7 @@ COPIERS = (LIBRARY_PREFIX + "memcpy", LIBRARY_PREFIX + "memmove")
 @dataclass(frozen=True, eq=False)
 class Routine:
     function: ir.Function
+    body: tuple[ir.Instruction, ...]  # the instructions that its MIPS was made from
     allocation: Allocation
     frame: FrameLayout
     carriers: frozenset[Var]  # the temporaries that have tags
@@ -42,9 +43,13 @@ class Routine:
 @lru_cache(maxsize=1_024)
 def routine_of(function: ir.Function) -> Routine:
     settled = plan(function, MIPS)
+    if function.tuning:  # then nothing in it is tracked
+        none = frozenset[Var]()
+        return Routine(function, settled.body, settled.allocation, settled.frame, *[none] * 5)
     private = _private(function)
     return Routine(
         function,
+        settled.body,
         settled.allocation,
         settled.frame,
         _carriers(function) - private,

@@ -68,6 +68,8 @@ class Shadow:
     # Each local and block that still exists, with a byte for each of its own: 1 once assigned.
     live: dict[Region, bytearray] = field(default_factory=dict)
     blocks: dict[int, Region] = field(default_factory=dict)  # the live ones, by address
+    # Blocks that optimised code has freed, by address, as its pointers have no tags to tell by.
+    freed: dict[int, Region] = field(default_factory=dict)
     globals: dict[tuple[int, int], Region] = field(default_factory=dict)  # by address and size
     # The pointers in memory, by where they are. A tag counts only while its value is still there.
     words: dict[int, tuple[int, Region]] = field(default_factory=dict)
@@ -86,12 +88,13 @@ class Shadow:
             stack=self.stack[:-1] + [top.copy_for(era) for top in self.stack[-1:]],
             live={region: marks.copy() for region, marks in self.live.items()},
             blocks=dict(self.blocks),
+            freed=dict(self.freed),
             globals=dict(self.globals),
             words=dict(self.words),
         )
 
     def weight(self) -> int:
-        return len(self.stack) // 50 + len(self.live) + len(self.words) // 8
+        return len(self.stack) // 50 + len(self.live) + (len(self.words) + len(self.freed)) // 8
 
     def restore(self, earlier: Shadow) -> None:
         """Become a copy of `earlier`. The tables change in place, since hooks hold on to them."""

@@ -10,11 +10,12 @@ from glasscc.diagnostics import Diagnostic, RunError
 from glasscc.ir import code as ir
 from glasscc.machine.emulator import Machine
 from glasscc.machine.faults import Fault
-from glasscc.machine.memory import IN_PAGE, PAGE_OF
+from glasscc.machine.memory import IN_PAGE, PAGE_OF, TEXT_BASE
 from glasscc.machine.result import Result
 from glasscc.machine.semantics import Step
 from glasscc.runtime import mistakes
 from glasscc.runtime.hooks import Hook, Hooks
+from glasscc.runtime.hooks_optimised import OptimisedHooks
 from glasscc.runtime.routines import routine_of
 from glasscc.runtime.shadow import LIBRARY, Region, Shadow
 from glasscc.source import Span
@@ -84,6 +85,14 @@ class Watcher:
         sized = next((g.variable for g in self.module.globals if g.variable == variable), variable)
         return self.shadow.static(sized, self.address_of(sized), sized.name in self._literals)
 
+    def static_at(self, address: int) -> Region | None:
+        """The program's own global or literal that holds `address`: for pictures, not for checks."""
+        for variable in (data.variable for data in self.module.globals):
+            is_own = not variable.name.startswith(ir.LIBRARY_PREFIX)
+            if is_own and 0 <= address - self.address_of(variable) < variable.size:
+                return self.region_of(variable)
+        return None
+
     def stop(self, fault: Fault) -> None:
         if self.is_strict:
             raise fault
@@ -123,22 +132,31 @@ class Watcher:
                         self.shadow.words[place] = value, self.region_of(target)
 
     def _instrumented(self, index: int, step: Step) -> Step:
-        function, line = translation_at(self.machine.image, index)
+        image, after = self.machine.image, _after if self.is_strict else _leniently_after
+        function, line = translation_at(image, index)
+        if leaf := self._leaf_called_at(index):  # it may have no prologue, to be entered in
+            step = after(self._hooks_of(leaf).enter(), step)
         if function is None:
             return step
-        if function not in self._hooks:
-            self._hooks[function] = Hooks(self, routine_of(function))
-        hooks: list[Hook] = []
-        previous, before = translation_at(self.machine.image, index - 1) if index else (None, line)
-        if previous is not function:
-            hooks = [self._hooks[function].enter()]
-        elif line.text.split() == ["jr", "$ra"]:
-            hooks = [self._hooks[function].leave()]
-        elif line.origin and line.origin is not before.origin:
-            hooks = list(self._hooks[function].before(line.origin))
+        previous, before = translation_at(image, index - 1) if index else (None, line)
+        hooks = [*self._hooks_of(function).at(line, before if previous is function else None)]
         for hook in reversed(hooks):
-            step = (_after if self.is_strict else _leniently_after)(hook, step)
+            step = after(hook, step)
         return step
+
+    def _hooks_of(self, function: ir.Function) -> Hooks:
+        if function not in self._hooks:
+            kind = OptimisedHooks if function.tuning else Hooks
+            self._hooks[function] = kind(self, routine_of(function))
+        return self._hooks[function]
+
+    def _leaf_called_at(self, index: int) -> ir.Function | None:
+        image = self.machine.image
+        if image.statements[index].instruction.mnemonic != "jal":
+            return None
+        callee, _ = translation_at(image, (image.values(index)[-1] - TEXT_BASE) // 4)
+        is_own = callee and not callee.span.source.is_library
+        return callee if callee and is_own and routine_of(callee).frame.is_leaf else None
 
 
 def _after(hook: Hook, step: Step) -> Step:
