@@ -9,8 +9,17 @@ from glasscc_widgets.picture import Picture
 CAPTION = "Point at a line to light its counterparts."
 
 
+def ir(program: IrProgram) -> Picture:
+    title = "Optimised" if program.options else "As it runs"
+    rows = rows_of(program.lines(), program.source, {})
+    return _beside_text(program, Pane(title, colouring.IR, rows, is_numbered=False), title)
+
+
 def listing(program: IrProgram) -> Picture:
-    rows = rows_of(printer.module_lines(program.module), program.source, {})
+    lines = printer.module_lines(program.unoptimised)
+    if program.is_fragment:
+        lines = [line for line in lines if line.origin and line.span and line.span.text]
+    rows = rows_of(lines, program.source, {})
     return _beside_text(program, Pane("As instructions", colouring.IR, rows), "Listing")
 
 

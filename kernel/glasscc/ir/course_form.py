@@ -1,7 +1,7 @@
 """A module as a file for the C-- course's simulator, and how many lines that would execute.
 
 In such a file there are no scopes, so no two functions share a name. And `*` goes only before a
-name, so `x := *&a` takes two lines.
+name, so `x := *&a` takes two lines, as does `x := a[i]`.
 """
 
 from collections import defaultdict
@@ -35,6 +35,19 @@ def costs(function: ir.Function) -> dict[ir.Instruction, int]:
     for line in printer.function_lines(function)[1:]:
         found[line.origin or function.body[0]] += 1
     return found
+
+
+def without_indices(function: ir.Function) -> ir.Function:
+    """Spell `x := a[i]` as an addition and a load, which is all that a back end knows."""
+    body: list[ir.Instruction] = []
+    for old in function.body:
+        if isinstance(old, ir.Load | ir.Store) and old.index:
+            pointer = Var(f"&{len(body)}", Scalar.POINTER)  # no text can use this name
+            body.append(_pointing(pointer, old.address, old.index, old))
+            body.append(replace(old, address=pointer, index=None))
+        else:
+            body.append(old)
+    return replace(function, body=tuple(body))
 
 
 def relabelled(instruction: ir.Instruction, labels: Mapping[str, str]) -> ir.Instruction:
@@ -88,8 +101,8 @@ def _rewritten(function: ir.Function, names: _Names) -> ir.Function:
         parts = {field.name: renamed(getattr(old, field.name)) for field in fields(old)}
         if _needs_pointer(old):
             pointer = Var(names.fresh("t"), Scalar.POINTER)
-            body.append(ir.Copy(pointer, parts["address"], span=old.span))
-            parts["address"] = pointer
+            body.append(_pointing(pointer, parts["address"], parts["index"], old))
+            parts |= {"address": pointer, "index": None}
         elif isinstance(old, ir.Call) and not old.dest and old.function != ir.WRITE:
             parts["dest"] = Var(names.fresh("_"), Scalar.I32)
         body.append(relabelled(replace(old, **parts), labels))
@@ -98,4 +111,14 @@ def _rewritten(function: ir.Function, names: _Names) -> ir.Function:
 
 
 def _needs_pointer(instruction: ir.Instruction) -> bool:
-    return isinstance(instruction, ir.Load | ir.Store) and not isinstance(instruction.address, Var)
+    if not isinstance(instruction, ir.Load | ir.Store):
+        return False
+    return instruction.index is not None or not isinstance(instruction.address, Var)
+
+
+def _pointing(
+    pointer: Var, address: ir.Operand, index: ir.Operand | None, access: ir.Instruction
+) -> ir.Instruction:
+    if index is None:
+        return ir.Copy(pointer, address, span=access.span)
+    return ir.Offset(pointer, address, index, span=access.span)

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import assert_never
 
 from glasscc.ir import code as ir
 from glasscc.ir import printer
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
+from glasscc.listing import Line
 from glasscc.source import Span
 
 
@@ -75,6 +77,19 @@ class Notation:
             found.append(Statement(number, prefix + text, (*labels, *group)))
             labels = []
         return found
+
+    def lines(self, function: ir.Function) -> list[Line]:
+        """Its statements, each after its number."""
+        statements = self.statements(function)
+        width = max((len(statement.number) for statement in statements), default=0) + 2
+        lasts = [statement.instructions[-1] for statement in statements]
+        lines = [
+            Line(f"{f'({each.number})':>{width}} {each.text}", last.span, last)
+            for each, last in zip(statements, lasts, strict=True)
+        ]
+        ending = takewhile(lambda i: isinstance(i, ir.Label) or is_exit(i), reversed(function.body))
+        labels = [i.name for i in ending if isinstance(i, ir.Label)]
+        return lines + [Line(f"{self.label(name)}:") for name in reversed(labels)]
 
     def _groups(self, body: Sequence[ir.Instruction]) -> Iterator[tuple[ir.Instruction, ...]]:
         """The instructions of one typed line stay together until a pass changes any of them."""

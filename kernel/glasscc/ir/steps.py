@@ -22,6 +22,7 @@ Step = Callable[[Values], int]
 
 LEAVE = -1  # in place of an index: it changes the stack, so the interpreter carries it out
 LINKAGE = 8  # what a real call spends on a return address and a frame pointer
+ADDRESS_MASK = 0xFFFF_FFFF
 _COMMON = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
@@ -156,6 +157,20 @@ class Routine:
 
             case ir.Offset():
                 return _wrapping("+", Scalar.POINTER, to, a, b, after)
+
+            case ir.Load(dest) if instruction.index:
+                kind = scalar_of(dest)
+
+                def step(values: Values) -> int:
+                    values[to] = load((values[a] + values[b]) & ADDRESS_MASK, kind)
+                    return after
+
+            case ir.Store(_, value) if instruction.index:
+                kind, distance = scalar_of(value), reads[2]
+
+                def step(values: Values) -> int:
+                    store((values[a] + values[distance]) & ADDRESS_MASK, kind, values[b])
+                    return after
 
             case ir.Load(dest):
                 kind = scalar_of(dest)

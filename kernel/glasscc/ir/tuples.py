@@ -3,6 +3,7 @@
 Rows are numbered from 0 in each function. A label takes no row: a jump names the row it goes to.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from typing import assert_never
 from glasscc.frontend.types import ILP32
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Operand, Var, scalar_of
-from glasscc.ir.printer import MINDS_THE_SIGN, TYPE_NAMES, operand_text
+from glasscc.ir.printer import MINDS_THE_SIGN, PASS, TYPE_NAMES, operand_text
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,8 @@ def triples(function: ir.Function) -> list[Triple]:
         for quad in _quads(origin):
             op, arg1, arg2, result = quad.op, quad.arg1, quad.arg2, quad.result
             match origin:
+                case ir.Store(index=index) if index:
+                    add("=", add(op, result, arg2, origin), arg1, origin)
                 case ir.Store():
                     add("=", add(op, result, None, origin), arg1, origin)
                 case ir.Branch():
@@ -121,6 +124,10 @@ def _quads(instruction: ir.Instruction) -> Iterator[Quad]:
             yield quad(_operator(op, left), left, right, dest)
         case ir.Offset(dest, base, distance):
             yield quad("+", base, distance, dest)
+        case ir.Load(dest, address) if instruction.index:
+            yield quad("=[]", _array(address), instruction.index, dest)
+        case ir.Store(address, value) if instruction.index:
+            yield quad("[]=", value, instruction.index, _array(address))
         case ir.Load(dest, address):
             yield quad("=*", address, result=dest)
         case ir.Store(address, value):
@@ -137,13 +144,29 @@ def _quads(instruction: ir.Instruction) -> Iterator[Quad]:
             yield quad("read", result=dest)
         case ir.Call(None, ir.WRITE, (value,)):
             yield quad("write", value)
+        case ir.Call(None, function, (value,)) if function == PASS:
+            yield quad("param", value)
         case ir.Call(dest, function, arguments):
             yield from (quad("arg", argument) for argument in reversed(arguments))
-            yield quad("call", function, str(len(arguments)), dest)
+            yield quad("call", function, _count(instruction), dest)
         case ir.Return(value):
             yield quad("return", value)
         case _:
             assert_never(instruction)
+
+
+def _count(call: ir.Call) -> str:
+    """In a fragment, each `param` is an instruction, so only the text has their number."""
+    typed = (
+        None if call.arguments else re.search(r"(?i)\bcall\s+[\w.]+[\s,]+(\d+)$", call.span.text)
+    )
+    return typed[1] if typed else str(len(call.arguments))
+
+
+def _array(address: Operand) -> Operand:
+    """Before an index, an array's name stands for its address."""
+    is_array = isinstance(address, Address) and address.variable.scalar is None
+    return address.variable if isinstance(address, Address) and is_array else address
 
 
 def _operator(op: str, left: Operand) -> str:

@@ -1,4 +1,4 @@
-"""Three-address text, as the C-- course's compilers print it."""
+"""Three-address text, as the C-- course's compilers or the textbooks print it."""
 
 from __future__ import annotations
 
@@ -11,11 +11,13 @@ from glasscc_kernel.language import (
     Cursor,
     Drawing,
     Ending,
+    Flag,
     Language,
     Reading,
     Request,
     lazily,
 )
+from glasscc_kernel.languages import optimiser
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
@@ -27,13 +29,24 @@ t1 := #6 * #7
 WRITE t1
 RETURN #0"""
 
+LIVE_OUT: Flag[tuple[str, ...]] = Flag(
+    "--live-out",
+    "A,B",
+    "The names that are wanted after a fragment, which has no function line.",
+    lambda text: tuple(re.findall(r"[^\s,，、{}]+", text)),
+    (),
+)
+
 
 def read(request: Request) -> Reading:
     from glasscc.ir_program import read_ir
 
-    program = read_ir(request.source)
+    options = optimiser.options_of(request)
+    program = read_ir(request.source, request[LIVE_OUT]).optimised(options)
 
     def run(console: Console) -> Ending:
+        if request.session and program.is_fragment:
+            return Ending(asides=["A fragment is analysed, not run: it has no `FUNCTION` line."])
         if request.session and not program.has_main:
             return Ending(asides=["There is no `FUNCTION main :` here, so nothing was run."])
         result = program.run(console, limit=request[LIMIT])
@@ -53,10 +66,12 @@ def pictures() -> dict[str, Drawing]:
         return Drawing(summary, lambda program, _: draw(program.module))
 
     return {
+        "ir": of_text("ir", "Each line beside the code as it runs: optimised, if that is asked."),
         "listing": of_text("listing", "Each line beside the instructions that it was read as."),
         "mips": of_text("mips", "Each line beside the MIPS that it becomes."),
         "quads": of_module("quads", "The code as quadruples: an operator, operands and a result."),
         "triples": of_module("triples", "The code as triples, which name a result by its row."),
+        **optimiser.PICTURES,
     }
 
 
@@ -70,10 +85,10 @@ def complete(cursor: Cursor) -> Completions:
 
 IR = Language(
     "ir",
-    "Three-address code in the C-- course's notation, run and counted.",
+    "Three-address code from the C-- course or a textbook: run, counted and analysed.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT),
+    flags=(SHOW, SAVE, INPUT, LIMIT, LIVE_OUT, *optimiser.FLAGS),
     pictures=pictures,
     suffixes=(".ir",),
     targets=("ir", "mips"),

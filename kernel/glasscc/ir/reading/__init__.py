@@ -1,1 +1,1 @@
-"""Read three-address text: `parsing` makes statements of its lines, and `modules` makes code."""
+"""Read three-address text: `texts` makes statements of its lines, and `modules` makes code."""

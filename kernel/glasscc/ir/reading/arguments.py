@@ -33,6 +33,9 @@ def waiting_arguments(body: Sequence[s.Executable], callee: Callee) -> dict[int,
             depth, culprit = depth + 1, culprit if depth else index
         elif isinstance(line, s.Call):
             wanted = len(callee(line.function).parameters)
+            if line.count not in (None, wanted):
+                message = f"{_takes(line, wanted)}, but this call passes {line.count}"
+                raise CompileError(Diagnostic(message, line.span))
             if depth < wanted:
                 raise _mismatch(line, depth, callee)
             if depth > wanted and isinstance(body[culprit], s.Arg):
@@ -49,15 +52,20 @@ def waiting_arguments(body: Sequence[s.Executable], callee: Callee) -> dict[int,
     return waiting
 
 
+def _takes(call: s.Call, wanted: int) -> str:
+    return f"`{call.function.text}` takes {wanted} argument{'s' * (wanted != 1)}"
+
+
 def _mismatch(line: s.Executable, given: int, callee: Callee) -> CompileError:
     if not isinstance(line, s.Call):
         message = "there is a path on which no `CALL` takes this `ARG`"
         return CompileError(Diagnostic(message, line.span))
     function = callee(line.function)
     wanted = len(function.parameters)
+    word = "param" if line.is_in_order or line.count else "ARG"
     message = (
-        f"`{line.function.text}` takes {wanted} argument{'s' * (wanted != 1)}, "
-        f"but {given} `ARG` line{' comes' if given == 1 else 's come'} before this call"
+        f"{_takes(line, wanted)}, "
+        f"but {given} `{word}` line{' comes' if given == 1 else 's come'} before this call"
     )
     notes = () if function.span.source.is_library else (Note(function.span, "defined here"),)
     return CompileError(Diagnostic(message, line.span, notes=notes))

@@ -11,6 +11,7 @@ from glasscc.ir.reading import statements as s
 from glasscc.ir.reading.bodies import Body
 from glasscc.ir.reading.variables import Variables, libc_may_define, library_variable, variable
 
+FRAGMENT = "fragment"
 Costs = dict[ir.Instruction, int]  # how many lines of the text each instruction counts for
 
 
@@ -20,7 +21,32 @@ class _Section:
     lines: list[s.Executable] = field(default_factory=list)
 
 
-def build(statements: Sequence[s.Statement], report: Report) -> tuple[ir.Module, Costs]:
+@dataclass(frozen=True)
+class Built:
+    module: ir.Module
+    costs: Costs
+    hidden: frozenset[str]  # the names that were made up
+
+
+def build_fragment(statements: Sequence[s.Statement], report: Report) -> Built:
+    """One function, of lines that are in none."""
+    lines: list[s.Executable] = [
+        s.Arg(line.name, span=line.span, is_book=True) if isinstance(line, s.Param) else line
+        for line in statements
+        if not isinstance(line, s.Function | s.Global)
+    ]
+    start = lines[0].span._replace(end=lines[0].span.start)
+    _check_labels([_Section(s.Name(FRAGMENT, start), lines)], report)
+    names = Variables(lines, {}, report, is_fragment=True)
+    report.raise_if_failed()
+    head = ir.Function(FRAGMENT, (), (), Scalar.I32, (), start)
+    body = Body(head, lines, names, lambda _: head)
+    function = body.build(report)
+    report.raise_if_failed()
+    return Built(ir.Module((function,), ()), body.costs, frozenset(names.hidden))
+
+
+def build(statements: Sequence[s.Statement], report: Report) -> Built:
     """Or raise a CompileError that lists the mistakes."""
     _check_definitions(statements, report)
     sections = _sections(statements, report)
@@ -49,7 +75,8 @@ def build(statements: Sequence[s.Statement], report: Report) -> tuple[ir.Module,
         functions.append(body.build(report))
         costs.update(body.costs)
     report.raise_if_failed()
-    return ir.Module(tuple(functions), globals_), costs
+    hidden = frozenset(name for names in scopes for name in names.hidden)
+    return Built(ir.Module(tuple(functions), globals_), costs, hidden)
 
 
 def _check_definitions(statements: Sequence[s.Statement], report: Report) -> None:
@@ -102,8 +129,10 @@ def _check_labels(sections: Sequence[_Section], report: Report) -> None:
     by_section: list[set[str]] = []
     for section in sections:
         by_section.append(own := set())
-        for name in (line.name for line in section.lines if isinstance(line, s.Label)):
-            if name.text in owners:
+        labels = [line for line in section.lines if isinstance(line, s.Label)]
+        free = {label.name.text for label in labels if label.is_book}  # a book's are local
+        for name in (label.name for label in labels):
+            if name.text in own or (name.text in owners and name.text not in free):
                 note = Note(owners[name.text][1].span, "also defined here")
                 message = f"the label `{name.text}` is defined twice"
                 say = report.error if name.text in own else report.warn

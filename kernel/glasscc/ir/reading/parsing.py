@@ -1,11 +1,11 @@
-"""Make a statement of each line. No line depends on another, so a pattern describes each form."""
+"""Make a statement of a line in the course's notation. A pattern describes each form."""
 
 import re
 from collections.abc import Iterator
 
 from glasscc import limits
 from glasscc.arithmetic import Scalar, convert
-from glasscc.diagnostics import CompileError, Diagnostic, Report, nearest
+from glasscc.diagnostics import CompileError, Diagnostic, nearest
 from glasscc.ir.code import Const
 from glasscc.ir.printer import ESCAPES, TYPE_NAMES
 from glasscc.ir.reading import statements as s
@@ -50,6 +50,10 @@ FORMS = {
     form: re.compile(pattern.replace(" ", r"\s*+").replace("␣", r"\s++"))
     for form, pattern in _FORMS.items()
 }
+_DECLARATIONS = {
+    form: re.compile(FORMS[form].pattern.replace(form, f"(?i:{form})"))
+    for form in ("DEC", "GLOBAL")
+}
 USAGE = {
     "FUNCTION": "FUNCTION f :",
     "LABEL": "LABEL l :",
@@ -73,29 +77,19 @@ _INITIAL = re.compile(
 _UNESCAPED = {escape.encode(): character.encode() for character, escape in ESCAPES.items()}
 
 
-def parse(source: Source, report: Report) -> list[s.Statement]:
-    """The statements of the lines that are well formed. Each of the others is reported."""
-    statements = []
-    for line in _lines(source):
-        try:
-            statements.append(_statement(line))
-        except CompileError as error:
-            report.add(error.diagnostics[0])
-    return statements
-
-
-def _lines(source: Source) -> Iterator[Span]:
+def lines(source: Source) -> Iterator[Span]:
     for start in source.line_starts:
         code = _CODE.match(source.text, start, start + len(source.line_text(source.line_of(start))))
         if code and (text := code[1].rstrip()):
             yield Span(source, code.start(1), code.start(1) + len(text))
 
 
-def _statement(line: Span) -> s.Statement:
-    for form, pattern in FORMS.items():
+def statement(line: Span, any_case: bool = False) -> s.Statement | None:
+    """None if it has none of the forms."""
+    for form, pattern in (_DECLARATIONS if any_case else FORMS).items():
         if found := pattern.fullmatch(line.source.text, line.start, line.end):
             return _built(form, _Parts(found, line), line)
-    raise CompileError(_malformed(line))
+    return None
 
 
 def _built(form: str, parts: "_Parts", span: Span) -> s.Statement:
@@ -222,7 +216,7 @@ def _unquoted(text: str) -> bytes:
     )
 
 
-def _malformed(line: Span) -> Diagnostic:
+def malformed(line: Span) -> Diagnostic:
     """Name the likeliest cause, and point at it."""
 
     def find(pattern: str) -> Span | None:
@@ -231,20 +225,13 @@ def _malformed(line: Span) -> Diagnostic:
 
     first = re.split(r"[\s:]", line.text)[0][:40]
     keyword = "CALL" if find(r"\bCALL\b") else first
-    if keyword not in ("GLOBAL", "STRING"):
-        if odd := find(r"[^\s!-~]|[;,$@?'\"`\\{}\[\]]"):
-            return Diagnostic(f"`{odd.text}` has no meaning in three-address code", odd)
-        if equals := find(r"(?<![:<>=!])=(?!=)"):
-            fix = "to compare, write `==`" if keyword == "IF" else "to assign, write `:=`"
-            return Diagnostic("`=` alone is not an operator", equals, help=fix)
-        bare = find(r"(?<![\w#.+-])-?[0-9]{1,40}\b")
-        if bare and keyword not in ("DEC", "LABEL", "GOTO", "FUNCTION", "PARAM", "CALL"):
-            fix = f"write `#{bare.text}`"
-            return Diagnostic(f"the number `{bare.text}` needs a `#` before it", bare, help=fix)
+    odd = find(r"[^\s!-~]|[$@?'\"`\\{}]")
+    if odd and keyword not in ("GLOBAL", "STRING"):
+        return Diagnostic(f"`{odd.text}` has no meaning in three-address code", odd)
     if keyword in USAGE:
         fix = f"it is written like `{USAGE[keyword]}`"
         return Diagnostic(f"this `{keyword}` line is malformed", line, help=fix)
-    if find(":="):
+    if find("="):
         fix = "it is written like `x := y`, `x := y + z` or `x := CALL f`: one operator at most"
         return Diagnostic("this assignment is malformed", line, help=fix)
     meant = nearest(first, USAGE)

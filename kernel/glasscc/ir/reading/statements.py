@@ -26,13 +26,26 @@ class Through:
     pointer: Name | Const | AddressOf
 
 
-Value = Name | Const | AddressOf | Through
-Place = Name | Through
+@dataclass(frozen=True)
+class Indexed:
+    """`base[index]` or `base[index op right]`, in bytes."""
+
+    base: Name
+    index: "Value"
+    op: str = ""
+    right: "Value | None" = None
+
+
+MEMORY = ("M", "mem", "Mem", "MEM")  # unless it is declared, `M[p]` is the word at address `p`
+
+Value = Name | Const | AddressOf | Through | Indexed
+Place = Name | Through | Indexed
 
 
 @dataclass(frozen=True, eq=False)
 class _Statement:
     span: Span = field(kw_only=True, repr=False)
+    is_book: bool = field(default=False, kw_only=True)  # not in the C-- course's notation
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,8 +132,10 @@ class Allocate(_Statement):
 
 @dataclass(frozen=True, eq=False)
 class Call(_Statement):
-    place: Place
+    place: Place | None
     function: Name
+    count: int | None = None  # the `n` of `call p, n`
+    is_in_order: bool = False  # the first argument came first
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +151,7 @@ class Write(_Statement):
 @dataclass(frozen=True, eq=False)
 class Arg(_Statement):
     value: Value
+    is_param: bool = False  # the books' `param`, not the course's `ARG`
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +162,7 @@ class Return(_Statement):
 Assignment = Copy | Unary | Binary | Allocate | Call | Read
 Executable = Assignment | Param | Dec | Label | Goto | If | Write | Arg | Return
 Statement = Function | Global | Executable
+Heading = Function | Global | Param | Dec | Label  # these are not counted in numbering
 
 
 def values_of(statement: Executable) -> list[Value]:
@@ -154,6 +171,8 @@ def values_of(statement: Executable) -> list[Value]:
     values = [part for part in parts if part]
     if isinstance(statement, Allocate) and statement.below:
         values.append(statement.below)
-    if isinstance(statement, Assignment) and isinstance(statement.place, Through):
+    if isinstance(statement, Assignment) and isinstance(statement.place, Through | Indexed):
         values.append(statement.place)
+    indexed = [value for value in values if isinstance(value, Indexed)]
+    values += [part for value in indexed for part in (value.index, value.right) if part]
     return [value.pointer if isinstance(value, Through) else value for value in values]

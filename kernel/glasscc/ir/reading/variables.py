@@ -11,6 +11,7 @@ from glasscc.diagnostics import Note, Report
 from glasscc.frontend import types
 from glasscc.ir.code import Role, Var
 from glasscc.ir.reading import statements as s
+from glasscc.ir.reading.reals import real_names
 
 TEMPORARY = re.compile(r"_*(t|tmp|temp)_?\d+", re.IGNORECASE)
 C_TYPES = {
@@ -51,14 +52,21 @@ def libc_may_define(name: str) -> bool:
 
 class Variables:
     def __init__(
-        self, body: Sequence[s.Executable], globals_: Mapping[str, Var], report: Report
+        self,
+        body: Sequence[s.Executable],
+        globals_: Mapping[str, Var],
+        report: Report,
+        is_fragment: bool = False,
     ) -> None:
+        self.is_fragment = is_fragment
+        self.hidden: set[str] = set()  # made up by `fresh`
+        self._reals = real_names(body, is_fragment)
         self._globals = globals_
         self.own: dict[str, Var] = {}
         self.used: set[str] = set()  # read, or reached through an address
         self._numbers = count(1)
         self._declare(body, report)
-        self._infer(body)
+        self._infer(body, report)
         self.parameters = tuple(v for v in self.own.values() if v.role == "parameter")
 
     def __getitem__(self, name: s.Name) -> Var:
@@ -71,7 +79,15 @@ class Variables:
         names = (f"tmp{number}" for number in self._numbers)
         name = next(name for name in names if name not in self.own and name not in self._globals)
         self.own[name] = Var(name, scalar, role, scalar.size if role == "local" else 0)
+        self.hidden.add(name)
         return self.own[name]
+
+    def is_memory(self, name: s.Name) -> bool:
+        return name.text in s.MEMORY and not (name.text in self.own or self._outside(name.text))
+
+    def element(self, array: s.Name) -> Scalar | None:
+        """Its elements' type, if the text shows them to be real."""
+        return Scalar.F64 if f"{array.text}[]" in self._reals else None
 
     def _outside(self, name: str) -> Var | None:
         return self._globals.get(name) or library_variable(name)
@@ -88,7 +104,7 @@ class Variables:
             else:
                 self.own[line.name.text] = variable(line.name, "local", line.size)
 
-    def _infer(self, body: Sequence[s.Executable]) -> None:
+    def _infer(self, body: Sequence[s.Executable], report: Report) -> None:
         mentions: dict[str, list[tuple[s.Name, str, int]]] = defaultdict(list)
         block = 0
         for line in body:
@@ -102,10 +118,21 @@ class Variables:
                 self.used.add(text)
             if text in self.own or self._outside(text):
                 continue
+            if set(hows) == {"subscripted"} and text in s.MEMORY:
+                continue
+            if "subscripted" in hows and "written" not in hows:
+                if not self.is_fragment:
+                    fix = f"give its size in bytes, as in `DEC {text} 40`"
+                    report.error(f"the array `{text}` is not declared", names[0].span, help=fix)
+                self.own[text] = variable(names[0], "local", size=4)
+                continue
             # Only then is it sure to carry no value round a loop, as a temporary never does.
             is_brief = hows[0] == "written" and set(hows[1:]) <= {"read"} and len(set(blocks)) == 1
-            role: Role = "temporary" if is_brief and TEMPORARY.fullmatch(text) else "local"
-            self.own[text] = variable(next((n for n in names if n.scalar), names[0]), role)
+            # What follows a fragment may want any of its names.
+            is_temporary = is_brief and TEMPORARY.fullmatch(text) and not self.is_fragment
+            untyped = s.Name(text, names[0].span, Scalar.F64 if text in self._reals else None)
+            name = next((n for n in names if n.scalar), untyped)
+            self.own[text] = variable(name, "temporary" if is_temporary else "local")
 
 
 def _mentions(line: s.Executable) -> Iterator[tuple[s.Name, str]]:
@@ -114,6 +141,8 @@ def _mentions(line: s.Executable) -> Iterator[tuple[s.Name, str]]:
             yield value, "read"
         elif isinstance(value, s.AddressOf):
             yield value.name, "addressed"
+        elif isinstance(value, s.Indexed):
+            yield value.base, "subscripted"
     if isinstance(line, s.Assignment) and isinstance(name := line.place, s.Name):
         if isinstance(line, s.Copy) and line.casts and not name.scalar:
             name = s.Name(name.text, name.span, line.casts[-1])
