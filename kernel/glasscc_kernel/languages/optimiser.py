@@ -72,6 +72,20 @@ def _interference(program: Any, request: Request) -> Picture:
     return allocation(compiled(subject_of(program)), request[AT])
 
 
+def _passes(program: Any, request: Request) -> Picture:
+    from glasscc.optimize.subject import subject_of
+    from glasscc_widgets.optimiser.passes import passes_picture
+
+    return passes_picture(subject_of(program), request[AT])
+
+
+def _dag(program: Any, request: Request) -> Picture:
+    from glasscc.optimize.subject import subject_of
+    from glasscc_widgets.optimiser.dag import dag_picture
+
+    return dag_picture(subject_of(program), request[AT])
+
+
 O0 = Flag("-O0", "", "Do not optimise. This is the default.", lambda _: True, False)
 O1 = Flag("-O1", "", "Optimise, and keep variables in registers.", lambda _: True, False)
 PASSES: Flag[tuple[str, ...] | None] = Flag(
@@ -99,6 +113,8 @@ PICTURES: dict[str, Drawing] = {
     "available": _analysis("available", "Available expressions"),
     "constants": _analysis("constants", "Which variables are constants"),
     "copies": _analysis("copies", "The copies that still hold"),
+    "dag": Drawing("Each basic block's DAG, built a statement at a time.", _dag),
+    "passes": Drawing("The optimiser's changes as a diff, each with its reason.", _passes),
     "interference": Drawing("Live ranges, their graph, and its colouring.", _interference),
 }
 
