@@ -14,8 +14,9 @@ from glasscc.machine.console import Console
 from glasscc.machine.processor import address_of
 from glasscc.machine.registers import A0, RA, V0
 from glasscc.machine.semantics import Step
-from glasscc.runtime.call_values import arguments_of, result_of
+from glasscc.runtime.call_values import arguments_of, result_of, room_for_result
 from glasscc.runtime.launch import Rerun
+from glasscc.runtime.routines import routine_of
 from glasscc.runtime.shadow import Activation
 from glasscc.runtime.watcher import Watcher
 from glasscc.source import Span
@@ -76,6 +77,7 @@ class _InProgress:
     return_address: int
     is_kept: bool
     has_arguments: bool = False
+    room: int = 0  # for a struct that it returns
 
 
 class _Recorder:
@@ -93,19 +95,23 @@ class _Recorder:
         watcher.machine.instrument = self._instrumented
 
     def _instrumented(self, index: int, plain: Step) -> Step:
-        step, image = self._watched(index, plain), self.watcher.machine.image
+        image = self.watcher.machine.image
         function, line = translation_at(image, index)
         if function is None or function.span.source.is_library or is_wrapper(function):
-            return step
+            return self._watched(index, plain)
         previous, before = translation_at(image, index - 1) if index else (None, line)
-        if previous is not function:
-            return _then(step, lambda _: self.open())
+        is_entry, is_leaf = previous is not function, routine_of(function).frame.is_leaf
+        if is_entry and not is_leaf:  # the watcher meets a call here; a leaf's, at its `jal`
+            plain = _first(self.open, plain)
+        step = self._watched(index, plain)
+        if image.text(index) == "jr $ra":
+            step = _then(step, self.jump_back)
+        elif image.text(index) == "syscall":  # `main` has no caller, and exits with its result
+            step = _first(lambda: self.give_back(A0), step)
+        if is_entry:
+            return _first(self.open, step) if is_leaf else step
         if line.origin and not before.origin:  # the prologue has put the arguments in the frame
             return _first(self.read_arguments, step)
-        if image.text(index) == "jr $ra":
-            return _then(step, self.jump_back)
-        if image.text(index) == "syscall":  # `main` has no caller, and exits with its result
-            return _first(lambda: self.give_back(A0), step)
         return step
 
     def open(self) -> None:
@@ -113,6 +119,8 @@ class _Recorder:
             return  # only a smashed return address leads here
         activation = self.watcher.shadow.stack[-1]
         function, site = activation.function, activation.call.span if activation.call else None
+        if activation.frame.is_leaf and self.stack and self.stack[-1].activation is activation:
+            return  # it begins with a loop
         call = Call("" if function.name == self.top_level else function.span.text, site)
         is_kept = len(self.stack) < self.most_levels
         self.stack.append(_InProgress(call, activation, self.registers[RA], is_kept))
@@ -120,6 +128,8 @@ class _Recorder:
         if not is_kept:
             return
         self.kept += 1
+        if function.tuning:
+            self.read_arguments()
         if self.root is None:
             self.root = call
         else:
@@ -132,7 +142,7 @@ class _Recorder:
         # A loop at the top of the body comes back here.
         if self.stack and (top := self.stack[-1]).is_kept and not top.has_arguments:
             top.call.arguments = list(arguments_of(self.watcher, top.activation))
-            top.has_arguments = True
+            top.room, top.has_arguments = room_for_result(self.watcher, top.activation), True
 
     def jump_back(self, target: int) -> None:
         if self.stack and address_of(target) == self.stack[-1].return_address:
@@ -143,7 +153,7 @@ class _Recorder:
             top = self.stack[-1]
             top.call.has_returned = True
             if top.is_kept and top.call.name:
-                top.call.result = result_of(self.watcher, top.activation, register)
+                top.call.result = result_of(self.watcher, top.activation, register, top.room)
             self.close()
 
     def close(self) -> None:

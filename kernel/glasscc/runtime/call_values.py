@@ -7,9 +7,12 @@ from glasscc.arithmetic import Scalar, wrap
 from glasscc.frontend import types
 from glasscc.frontend.types import ILP32, Array, Pointer, Struct, Type
 from glasscc.ir import code as ir
+from glasscc.ir.code import scalar_of
 from glasscc.machine.faults import Fault
 from glasscc.machine.memory import STACK_TOP, Memory
+from glasscc.runtime import values
 from glasscc.runtime.hooks import RESULT
+from glasscc.runtime.locations import Location
 from glasscc.runtime.shadow import Activation, Tag, written_name
 from glasscc.runtime.values import show
 from glasscc.runtime.watcher import Watcher
@@ -30,30 +33,46 @@ RESULT_TYPES = {
 
 
 def arguments_of(watcher: Watcher, activation: Activation) -> Iterator[tuple[str, str]]:
-    """Each parameter's name and value, just after the prologue."""
+    """Each parameter's name and value: just after the prologue or, if optimised, just before."""
     passed = activation.call.arguments if activation.call else ()
     for parameter, argument in zip_longest(activation.function.parameters, passed):
         if parameter is None or parameter.span is None or parameter.declared is None:
             continue  # the address for a returned struct
-        address = activation.frame_pointer + activation.frame.variables[parameter]
+        place = _place_of(activation, parameter)
+        [number] = scalar_of(parameter).format.unpack(place.read(watcher, parameter.size))
         if copied := _struct_copied_for(argument):
-            value = _stored(watcher, watcher.word_at(address), copied)
+            value = _stored(watcher, number, copied)
         elif isinstance(parameter.declared, Pointer):
-            pointer = watcher.word_at(address)
-            tagged, tag = watcher.shadow.words.get(address, (None, None))
+            tagged, tag = watcher.shadow.words.get(place.address or 0, (None, None))
+            if activation.function.tuning:
+                tagged, tag = number, watcher.static_at(number)
             target = parameter.declared.target
-            value = _pointer(watcher, pointer, tag if tagged == pointer else None, target)
+            value = _pointer(watcher, number, tag if tagged == number else None, target)
         else:
-            value = _stored(watcher, address, parameter.declared)
+            value = values.number(number, parameter.declared)
         yield written_name(parameter), value
 
 
-def result_of(watcher: Watcher, activation: Activation, register: int) -> str:
+def _place_of(activation: Activation, parameter: ir.Var) -> Location:
+    frame = activation.frame
+    if activation.function.tuning and parameter in frame.arrivals:
+        return Location(frame.arrivals[parameter])
+    return Location(address=activation.frame_pointer + frame.variables[parameter])
+
+
+def room_for_result(watcher: Watcher, activation: Activation) -> int:
+    """Where a struct is to be returned, or 0. Ask at the same time as for the arguments."""
+    match activation.function.parameters:
+        case (first, *_) if first.span is None and isinstance(first.declared, Pointer):
+            return int.from_bytes(_place_of(activation, first).read(watcher, 4), "little")
+    return 0
+
+
+def result_of(watcher: Watcher, activation: Activation, register: int, room: int) -> str:
     """As the function returns; "" if it is `void`."""
     function, cpu = activation.function, watcher.machine.cpu
     match function.result, function.parameters:
         case None, (first, *_) if first.span is None and isinstance(first.declared, Pointer):
-            room = watcher.word_at(activation.frame_pointer + activation.frame.variables[first])
             return _stored(watcher, room, first.declared.target)
         case Scalar.POINTER, _:
             return _pointer(watcher, cpu.registers[register], activation.tags.get(RESULT), None)

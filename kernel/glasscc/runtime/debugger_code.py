@@ -10,14 +10,13 @@ from glasscc.ir import code as ir
 from glasscc.machine.calls import BRANCHES_AND_LINKS, JUMPS_AND_LINKS
 from glasscc.machine.linker import Image
 from glasscc.machine.processor import address_of
+from glasscc.runtime.assembly import epilogues, lines_of
+from glasscc.runtime.extents import NOT_CODE, closing_brace
+from glasscc.runtime.routines import routine_of
 from glasscc.source import Source, Span
 
 PRIMITIVES = "system calls"  # the fold that holds the library's hand-written routines
 _JUMP_WORDS = ("break", "continue", "goto", "return")
-_NOT_CODE = re.compile(
-    r"""(?:"(?:\\.|[^"\\\n])*")|'(?:\\.|[^'\\\n])*'|//[^\n]*|/\*.*?\*/""", re.DOTALL
-)
-_BRACES = re.compile(_NOT_CODE.pattern + "|[{}]", re.DOTALL)
 _BOUNDARY = re.compile(r"[;{]|\belse\b|^[\s)]*\)\s*(?:\w|$)")  # the last: after `if (…)`
 
 
@@ -73,17 +72,20 @@ class Code:
     def _compiled_spans(self) -> list[Span | None]:
         """Every `return` shares the epilogue, so that belongs to the closing brace."""
         spans: list[Span | None] = []
-        epilogues: dict[ir.Function, Span] = {}
+        shared: dict[ir.Function, int] = {}  # where that epilogue begins
         for index in range(len(self.image.statements)):
             function, line = translation_at(self.image, index)
             if function is None or function.span.source.is_library:
                 spans.append(None)
                 continue
-            if line.text.split()[:3] == ["addiu", "$sp,", "$fp,"] and _ends(function, line.origin):
-                epilogues[function] = _closing_brace(function)
-            span = epilogues.get(function) or line.span or function.span
+            if function not in shared:
+                shared[function] = _shared_epilogue(self.image, function)
+            is_leaving = index >= shared[function]
+            span = closing_brace(function) if is_leaving else line.span or function.span
             spans.append(function.span if span.source.is_library else span)
-            if isinstance(line.origin, ir.Jump) and not span.text.startswith(_JUMP_WORDS):
+            if isinstance(line.origin, ir.Jump) and not (
+                is_leaving or span.text.startswith(_JUMP_WORDS)
+            ):
                 self._quiet.add(index)
         return spans
 
@@ -133,19 +135,11 @@ class Code:
         return target is None or self.span_at(target) is not None
 
 
-def _ends(function: ir.Function, instruction: ir.Instruction | None) -> bool:
-    return not function.body or instruction is function.body[-1]
-
-
-def _closing_brace(function: ir.Function) -> Span:
-    """A cell's bare statements have none, so for them it is their last character."""
-    name, depth = function.span, 0
-    if name.text.isidentifier():
-        for token in _BRACES.finditer(name.source.text, name.end):
-            depth += {"{": 1, "}": -1}.get(token[0], 0)
-            if token[0] == "}" and depth == 0:
-                return Span(name.source, *token.span())
-    return name.last_character
+def _shared_epilogue(image: Image, function: ir.Function) -> int:
+    """Past the end, if each `return` has its own or the function never returns."""
+    frame, lines = routine_of(function).frame, lines_of(image, function)
+    found = epilogues(lines, frame) if frame.has_frame_pointer else []
+    return found[0].start if found else max(lines) + 1
 
 
 def _same_line(one: Span, other: Span) -> bool:
@@ -157,4 +151,4 @@ def _same_statement(one: Span, other: Span) -> bool:
     first, second = sorted((one, other), key=lambda span: span.start)
     if not _same_line(one, other) or (second.text == "}" and first != second):
         return False
-    return not _BOUNDARY.search(_NOT_CODE.sub(" ", one.source.text[first.end : second.start]))
+    return not _BOUNDARY.search(NOT_CODE.sub(" ", one.source.text[first.end : second.start]))

@@ -7,9 +7,10 @@ from glasscc.frontend.types import Array, Type
 from glasscc.ir import code as ir
 from glasscc.machine.registers import FP, SP
 from glasscc.runtime import inspection_frames as frames
+from glasscc.runtime import inspection_optimised as optimised
 from glasscc.runtime.hooks import LINKAGE
 from glasscc.runtime.inspection_calls import CELL_PREFIX, Progress, is_own, name_of
-from glasscc.runtime.inspection_objects import Object, Survey
+from glasscc.runtime.inspection_objects import Held, Object, Survey
 from glasscc.runtime.inspection_slots import FOLDED_BLOCKS, FOLDED_CALLS, Opener
 from glasscc.runtime.moments import Mark, Record, Slot
 from glasscc.runtime.shadow import Region, written_name
@@ -29,14 +30,15 @@ def records(
     """
     shown, folded = _depths(watcher)
     calls = [Progress(watcher, depth) for depth in shown]
-    contents = [[*frames.objects_in(call)] for call in calls]
+    contents = [_contents(call) for call in calls]
     globals_ = [*_globals(watcher)]
-    variables = [each for objects in reversed(contents) for each in objects]
+    variables = [each for objects, _ in reversed(contents) for each in objects]
+    held = [each for _, others in reversed(contents) for each in others]
     types_known = {} if block_types is None else block_types
-    survey = Survey(watcher, variables + globals_[:MOST_GLOBALS], types_known)
+    survey = Survey(watcher, variables + globals_[:MOST_GLOBALS], types_known, held)
     opener = Opener(survey, bits)
 
-    stack = [_frame(call, objects, opener) for call, objects in zip(calls, contents, strict=True)]
+    stack = [_frame(call, *inside, opener) for call, inside in zip(calls, contents, strict=True)]
     stack = _with_marks(watcher, calls, stack)
     if folded:
         stack.insert(OLDEST_CALLS, _folded(watcher, folded))
@@ -59,18 +61,28 @@ def _depths(watcher: Watcher) -> tuple[Sequence[int], range]:
     return [*own[:OLDEST_CALLS], *own[-NEWEST_CALLS:]], folded
 
 
-def _frame(call: Progress, objects: list[Object], opener: Opener) -> Record:
-    slots = [frames.return_address(call), frames.control_link(call), *map(opener.slot, objects)]
+def _contents(call: Progress) -> tuple[list[Object], list[Held]]:
+    if call.activation.function.tuning:
+        return optimised.contents_of(call)
+    return [*frames.objects_in(call)], []
+
+
+def _frame(call: Progress, objects: list[Object], held: list[Held], opener: Opener) -> Record:
+    """What has no address comes last."""
+    slots = [*frames.bookkeeping(call), *map(opener.slot, objects), *map(opener.held, held)]
     slots.sort(key=lambda slot: -(slot.address or 0))
-    note = ""
+    note, frame = "", call.activation.frame
     if call.is_in_prologue:
         note = "being built"
+    elif call.activation.function.tuning and (guest := optimised.guest_of(call)):
+        note = f"in {guest}, inlined here"
     elif call.is_given_back:
-        note = "given back"
+        note = "given back" if frame.size >= 0 else "needs no frame"
     elif call.callee and call.callee.is_library:
         note = f"in a call of {name_of(call.callee.function)}"
     key = frames.key_of(call.watcher, call.depth)
-    return Record(key, "frame", frames.title_of(call), tuple(slots), note)
+    base = "$fp" if frame.has_frame_pointer else "$sp"
+    return Record(key, "frame", frames.title_of(call), tuple(slots), note, base=base)
 
 
 def _with_marks(watcher: Watcher, calls: list[Progress], stack: list[Record]) -> list[Record]:

@@ -5,22 +5,27 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from glasscc.backends.mips import label_of, translation_at
-from glasscc.backends.mips.writer import STORES
+from glasscc.backends.mips import translation_at
 from glasscc.frontend.declarations import MAIN_WITH_ARGUMENTS
 from glasscc.ir import code as ir
 from glasscc.ir.operands import variables_of
 from glasscc.listing import Line
 from glasscc.machine.linker import Image
-from glasscc.machine.memory import TEXT_BASE
 from glasscc.machine.registers import SP
+from glasscc.runtime.assembly import (
+    STORE_MNEMONICS,
+    entry_of,
+    epilogues,
+    lines_of,
+    mnemonic_of,
+    stored_by,
+)
 from glasscc.runtime.hooks import LINKAGE
 from glasscc.runtime.routines import Routine, routine_of
 from glasscc.runtime.shadow import Activation, Region
 from glasscc.runtime.watcher import Watcher
 
 CELL_PREFIX = "cell."  # of the names that a notebook makes up
-STORE_MNEMONICS = {"sw", *STORES.values()}
 
 
 def is_cell(function: ir.Function) -> bool:
@@ -36,18 +41,6 @@ def is_own(function: ir.Function, module: ir.Module) -> bool:
 
 def name_of(function: ir.Function) -> str:
     return "the cell" if is_cell(function) else function.span.text
-
-
-def index_at(address: int) -> int:
-    return (address - TEXT_BASE) // 4
-
-
-def entry_of(image: Image, function: ir.Function) -> int:
-    return index_at(image.labels[label_of(function.name)])
-
-
-def mnemonic_of(line: Line) -> str:
-    return line.text.split()[0]
 
 
 def stretch(image: Image, start: int, direction: int) -> Iterator[Line]:
@@ -85,7 +78,9 @@ class Progress:
         image, pc = self.watcher.machine.image, self.watcher.machine.pc
         function = self.activation.function
         is_in_code = pc < len(image.statements) and translation_at(image, pc)[0] is function
-        if self.callee or not is_in_code or pc == entry_of(image, function):
+        # At its own entry it is calling itself, unless it is a leaf: those are entered early.
+        is_calling_itself = pc == entry_of(image, function) and not self.activation.frame.is_leaf
+        if self.callee or not is_in_code or is_calling_itself:
             return [], []
         return [*stretch(image, pc, -1)][1:], [*stretch(image, pc, 1)]
 
@@ -99,9 +94,23 @@ class Progress:
 
     @cached_property
     def is_in_prologue(self) -> bool:
-        machine, done = self.watcher.machine, self.lines[0]
+        machine, (done, to_come) = self.watcher.machine, self.lines
         entry = entry_of(machine.image, self.activation.function)
-        return self.instruction is None and bool(done) and machine.pc - len(done) == entry
+        return self.instruction is None and bool(to_come) and machine.pc - len(done) == entry
+
+    @cached_property
+    def is_in_epilogue(self) -> bool:
+        machine, active = self.watcher.machine, self.activation
+        if not self.lines[1]:
+            return False
+        found = epilogues(lines_of(machine.image, active.function), active.frame)
+        return any(machine.pc in epilogue for epilogue in found)
+
+    @property
+    def base(self) -> int:
+        """What its offsets count from: `$fp`, or `$sp` if it does not set that."""
+        active = self.activation
+        return active.frame_pointer if active.frame.has_frame_pointer else self.bottom
 
     @cached_property
     def position(self) -> int:
@@ -128,6 +137,12 @@ class Progress:
         if not self.is_in_prologue:
             return []
         frame = self.activation.frame
+        if self.activation.function.tuning:
+            slots = {
+                r: frame.variables[p] for p, r in frame.arrivals.items() if p in frame.variables
+            }
+            slots |= {"$ra": 4, "$fp": 0, **frame.saved_registers}
+            return [slots[r] for r in sorted(stored_by(self.lines[1])) if r in slots]
         in_order = [4, 0, *(frame.variables[parameter] for parameter in frame.arrivals)]
         return in_order[len(in_order) - _stores_among(self.lines[1]) :]
 

@@ -13,11 +13,13 @@ from glasscc.ir import code as ir
 from glasscc.ir.code import scalar_of
 from glasscc.ir.operands import written_by
 from glasscc.machine.processor import address_of
-from glasscc.machine.registers import NAMES
+from glasscc.machine.registers import RA
 from glasscc.runtime import values
-from glasscc.runtime.inspection_calls import Progress, index_at, is_cell, is_own, name_of
+from glasscc.runtime.assembly import index_at
+from glasscc.runtime.inspection_calls import Progress, is_cell, is_own, name_of
 from glasscc.runtime.inspection_objects import Object
 from glasscc.runtime.inspection_slots import hexadecimal
+from glasscc.runtime.locations import locate, register_bytes
 from glasscc.runtime.moments import UNASSIGNED, Role, Slot
 from glasscc.runtime.shadow import written_name
 from glasscc.runtime.watcher import Watcher
@@ -56,10 +58,10 @@ def objects_in(call: Progress) -> Iterator[Object]:
     return (each for each in everything if not call.is_in_prologue or each.address >= call.bottom)
 
 
-def _object(call: Progress, name: str, offset: int, type_: Type, role: Role) -> Object:
+def object_at(call: Progress, name: str, offset: int, type_: Type, role: Role) -> Object:
     base = call.activation.frame_pointer
     key = f"{key_of(call.watcher, call.depth)} {offset}"
-    return Object(key, name, base + offset, type_, role, base=base)
+    return Object(key, name, base + offset, type_, role, base=call.base)
 
 
 def _variables(call: Progress) -> Iterator[Object]:
@@ -87,11 +89,11 @@ def _variables(call: Progress) -> Iterator[Object]:
         elif uses[name] > 1:
             note = f"of line {variable.span.line}"
         region = active.regions.get(offset) if _is_tracked(call, variable) else None
-        found = _object(call, name, offset, type_, role)
+        found = object_at(call, name, offset, type_, role)
         yield replace(found, region=region, is_blank=is_blank, note=note)
     for variable, array in call.arrays():
         assert array.type is not None
-        found = _object(call, array.name, array.start - active.frame_pointer, array.type, "local")
+        found = object_at(call, array.name, array.start - active.frame_pointer, array.type, "local")
         if array.size:
             key = f"{key_of(call.watcher, call.depth)} {variable.name}"
             yield replace(found, key=key, region=array, note="of variable length")
@@ -136,7 +138,7 @@ def _saved_registers(call: Progress) -> Iterator[Object]:
         temporary = saved.get(register)
         type_ = TYPES[scalar_of(temporary)] if temporary else unused
         note = _meaning(call.activation.function, temporary) if temporary else ""
-        found = _object(call, register, offset, type_, "saved register")
+        found = object_at(call, register, offset, type_, "saved register")
         yield replace(found, is_blank=not temporary, note=note)
 
 
@@ -162,15 +164,26 @@ def _outgoing(call: Progress) -> Iterator[Object]:
     for number, place in in_stack[: max(0, stored)]:
         offset = call.bottom + place - call.activation.frame_pointer
         type_ = TYPES[scalar_of(made.arguments[number])]
-        found = _object(call, "", offset, type_, "argument")
+        found = object_at(call, "", offset, type_, "argument")
         yield replace(found, note=f"number {number + 1} of the next call")
 
 
 # Bookkeeping
 
 
+def bookkeeping(call: Progress) -> list[Slot]:
+    """An optimised function keeps no control link unless it sets `$fp`."""
+    if call.activation.frame.has_frame_pointer:
+        return [return_address(call), control_link(call)]
+    return [return_address(call)]
+
+
 def return_address(call: Progress) -> Slot:
     slot = _word(call, 4, "return address")
+    frame = call.activation.frame
+    if frame.is_leaf or (call.is_given_back and not frame.has_frame_pointer):
+        value = hexadecimal(call.watcher.machine.cpu.registers[RA])
+        return replace(slot, value=value, address=None, offset=None, note="in `$ra`")
     if slot.value == UNASSIGNED:
         return replace(slot, note="still in `$ra`")
     image, made = call.watcher.machine.image, call.activation.call
@@ -191,20 +204,30 @@ def return_address(call: Progress) -> Slot:
 
 def control_link(call: Progress) -> Slot:
     slot, watcher = _word(call, 0, "control link"), call.watcher
-    caller = watcher.shadow.stack[call.depth - 1] if call.depth else None
+    stack = watcher.shadow.stack
+    older = (d for d in reversed(range(call.depth)) if stack[d].frame.has_frame_pointer)
+    depth = next(older, -1)  # the optimised calls in between have left `$fp` alone
+    caller = stack[depth] if depth >= 0 else None
     if slot.value == UNASSIGNED:
         return slot
     if int(slot.value, 16) != (caller.frame_pointer if caller else 0):
         return replace(slot, note=OVERWRITTEN)
     if caller and is_own(caller.function, watcher.module):
-        return replace(slot, target=f"{key_of(watcher, call.depth - 1)} 0")
+        return replace(slot, target=f"{key_of(watcher, depth)} 0")
     return replace(slot, note="the start-up code's frame" if caller else "no frame is older")
 
 
 def _word(call: Progress, offset: int, role: Role) -> Slot:
     address = call.activation.frame_pointer + offset
     value = UNASSIGNED if offset in call.unwritten else hexadecimal(call.watcher.word_at(address))
-    return Slot(f"{key_of(call.watcher, call.depth)} {offset}", "", value, role, address, offset)
+    return Slot(
+        f"{key_of(call.watcher, call.depth)} {offset}",
+        "",
+        value,
+        role,
+        address,
+        address - call.base,
+    )
 
 
 # The title
@@ -221,26 +244,22 @@ def title_of(call: Progress) -> str:
 
 def _argument(call: Progress, parameter: ir.Var) -> str:
     frame, watcher = call.activation.frame, call.watcher
-    offset, type_ = frame.variables[parameter], parameter.declared
-    place = call.activation.frame_pointer + offset
+    type_ = parameter.declared
     if is_struct_copy(call, parameter):
         return "{…}"
-    if offset in call.unwritten:
+    if call.activation.function.tuning:
+        if (location := locate(call, parameter)) is None:
+            return "…"
+        data = location.read(watcher, parameter.size)
+    elif frame.variables[parameter] in call.unwritten:
         data = register_bytes(watcher, frame.arrivals[parameter])
     else:
+        place = call.activation.frame_pointer + frame.variables[parameter]
         data = values.peek(watcher.machine.cpu.memory, place, parameter.size)
     if isinstance(type_, types.Arithmetic):
         spelt = values.number(type_.scalar.format.unpack_from(data)[0], type_)
         return spelt.partition(" ")[2] or spelt  # of `97 'a'`, the character
     return written_name(parameter) if any(data) else "NULL"
-
-
-def register_bytes(watcher: Watcher, register: str) -> bytes:
-    cpu = watcher.machine.cpu
-    if register in NAMES:
-        return Scalar.I32.format.pack(cpu.registers[NAMES.index(register)])
-    start = 4 * int(register.removeprefix("$f"))
-    return bytes(cpu.float_bytes[start : start + 8])
 
 
 def in_register(watcher: Watcher, register: str, scalar: Scalar) -> str:

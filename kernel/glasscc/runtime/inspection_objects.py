@@ -39,6 +39,18 @@ class Object:
         return ILP32.size_of(self.type)
 
 
+@dataclass(frozen=True)
+class Held:
+    """A variable of an optimised function that is in a register, or is nowhere."""
+
+    key: str
+    name: str
+    type: Type
+    role: Role
+    data: bytes | None
+    note: str = ""
+
+
 def usual_elements(array: Array, room: int) -> tuple[list[int], int]:
     """The subscripts to show when nothing points at the others, and the room for each."""
     length, each = array.length or 0, _leaves(array.element)
@@ -69,7 +81,11 @@ class Survey:
     """Starts from the variables, and follows their pointers breadth first."""
 
     def __init__(
-        self, watcher: Watcher, variables: Iterable[Object], block_types: dict[Region, Type]
+        self,
+        watcher: Watcher,
+        variables: Iterable[Object],
+        block_types: dict[Region, Type],
+        held: Iterable[Held] = (),
     ) -> None:
         """`block_types` has what earlier moments learned, and is added to."""
         self.watcher, self.shadow, self.block_types = watcher, watcher.shadow, block_types
@@ -78,6 +94,11 @@ class Survey:
         self.more_globals: list[Object] = []  # of other cells, met only through a pointer
         self.pointed_at: set[int] = set()
         self._pending = deque(self.variables.values())
+        self.guesses_tags = any(function.tuning for function in watcher.module.functions)
+        for each in held:
+            if each.data and isinstance(each.type, Pointer):
+                address = int.from_bytes(each.data, "little")
+                self._follow(address, self.likely_tag(address), each.type.target)
         self._follow_pointers()
         self.reached = set(self.blocks)
         sources = {function.span.source for function in watcher.module.functions}
@@ -94,6 +115,14 @@ class Survey:
     def pointer_at(self, place: int) -> tuple[int, Tag]:
         value, word = self.watcher.word_at(place), self.shadow.words.get(place)
         return value & 0xFFFF_FFFF, word[1] if word and word[0] == value else None
+
+    def likely_tag(self, address: int) -> Tag:
+        """Optimised code keeps no tags, so its pointers are taken to lead to what is there now."""
+        if not (self.guesses_tags and address):
+            return None
+        blocks = (b for b in self.shadow.blocks.values() if 0 <= address - b.start < b.size)
+        known = self.shadow.blocks.get(address) or self.watcher.static_at(address)
+        return known or next(blocks, None) or self.shadow.freed.get(address)
 
     def object_at(self, address: int, tag: Tag) -> Object | None:
         """A pointer with a tag leads to that region or to nothing, wherever it has strayed."""
@@ -112,12 +141,15 @@ class Survey:
                 address, tag = self.pointer_at(place)
                 if not self.is_assigned(whole, place, 4) or (target is WORD and not tag):
                     continue
-                self.pointed_at.add(address)
-                tag = tag or self.shadow.blocks.get(address)
-                if tag and tag.kind == "heap" and tag in self.shadow.live:
-                    self._meet_block(tag, address, types.VOID if target is WORD else target)
-                elif tag and tag.kind == "global" and tag.start not in self.variables:
-                    self._meet_global(tag)
+                self._follow(address, tag or self.likely_tag(address), target)
+
+    def _follow(self, address: int, tag: Tag, target: Type) -> None:
+        self.pointed_at.add(address)
+        tag = tag or self.shadow.blocks.get(address)
+        if tag and tag.kind == "heap" and tag in self.shadow.live:
+            self._meet_block(tag, address, types.VOID if target is WORD else target)
+        elif tag and tag.kind == "global" and tag.start not in self.variables:
+            self._meet_global(tag)
 
     def _meet_global(self, region: Region) -> None:
         if region.type and region.name:

@@ -11,13 +11,14 @@ from glasscc.runtime.inspection_objects import (
     MOST_ELEMENTS,
     MOST_LEAVES,
     WORD,
+    Held,
     Object,
     Survey,
     room_for_field,
     usual_elements,
 )
-from glasscc.runtime.moments import UNASSIGNED, Slot
-from glasscc.runtime.shadow import Region
+from glasscc.runtime.moments import OPTIMISED_OUT, UNASSIGNED, Slot
+from glasscc.runtime.shadow import Region, Tag
 
 LONGEST_STRING = 40
 LONGEST_COMPARED = 4_096  # bytes that are read to see whether elements left out are all alike
@@ -38,6 +39,20 @@ class Opener:
         slot = self._part(whole, "", whole.name, whole.address, whole.type, MOST_LEAVES)
         note = "; ".join(filter(None, (whole.note, slot.note)))
         return replace(slot, role=whole.role, note=note)
+
+    def held(self, variable: Held) -> Slot:
+        type_, data = variable.type, variable.data
+        slot = Slot(variable.key, variable.name, OPTIMISED_OUT, variable.role, type=str(type_))
+        if data and isinstance(type_, Pointer):
+            slot = self._pointer(slot, int.from_bytes(data, "little"), None, type_.target)
+        elif data and isinstance(type_, types.Arithmetic):
+            slot = self._number(slot, data, type_)
+        return replace(slot, note="; ".join(filter(None, (variable.note, slot.note))))
+
+    def _number(self, slot: Slot, data: bytes, type_: types.Arithmetic) -> Slot:
+        value = values.number(type_.scalar.format.unpack(data)[0], type_)
+        bits = values.ieee_bits(data) if self.shows_bits and type_.scalar.is_float else ""
+        return replace(slot, value=value, note=bits)
 
     def _bytes(self, address: int, size: int) -> bytes:
         return values.peek(self.survey.watcher.machine.cpu.memory, address, size)
@@ -62,14 +77,11 @@ class Opener:
             case _ if not self.survey.is_assigned(whole, address, size):
                 return replace(slot, value=UNASSIGNED)
             case Pointer(target):
-                return self._pointer(slot, address, target)
+                return self._pointer(slot, *self.survey.pointer_at(address), target)
             case _ if type_ is WORD and self.survey.pointer_at(address)[1]:
-                return self._pointer(slot, address, types.VOID)
-            case types.Arithmetic(scalar=scalar):
-                data = self._bytes(address, size)
-                value = values.number(scalar.format.unpack(data)[0], type_)
-                bits = values.ieee_bits(data) if self.shows_bits and scalar.is_float else ""
-                return replace(slot, value=value, note=bits)
+                return self._pointer(slot, *self.survey.pointer_at(address), types.VOID)
+            case types.Arithmetic():
+                return self._number(slot, self._bytes(address, size), type_)
         return replace(slot, value=LEFT_OUT)
 
     # Arrays
@@ -123,8 +135,8 @@ class Opener:
 
     # Pointers
 
-    def _pointer(self, slot: Slot, place: int, target: Type) -> Slot:
-        address, tag = self.survey.pointer_at(place)
+    def _pointer(self, slot: Slot, address: int, tag: Tag, target: Type) -> Slot:
+        tag = tag or self.survey.likely_tag(address)
         if address == 0:
             return replace(slot, value="NULL")
         slot = replace(slot, value=hexadecimal(address))

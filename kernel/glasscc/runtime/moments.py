@@ -12,6 +12,7 @@ from typing import Literal
 from glasscc.source import Span
 
 UNASSIGNED = "?"
+OPTIMISED_OUT = "optimised out"
 
 Role = Literal[
     "argument",

@@ -159,8 +159,8 @@ class Recorder:
         match stop.stage:
             case Stage.STATEMENT:
                 self._statements[depth] = stop
-            case Stage.RETURN_ADDRESS_SAVED:
-                self._statements.pop(depth, None)
+            case Stage.RETURN_ADDRESS_SAVED | Stage.ENTERED:
+                self._statements.pop(len(self.stack) - 1, None)
             case Stage.FINISHED | Stage.GIVEN_BACK | Stage.UNLINKED:
                 span = self._way_out(stop, depth)
             case Stage.RETURNED if self._was_overwritten():
@@ -176,7 +176,11 @@ class Recorder:
             self.moments[-1] = replace(last, sentence=f"{last.sentence} {sentence}", span=span)
         else:
             moment = Moment(sentence, self._records(), span, self._output(), lit)
-            self._keep(moment, time, tells_changes=stop.stage is not Stage.ARGUMENTS_STORED)
+            self._keep(
+                moment,
+                time,
+                tells_changes=stop.stage not in (Stage.ARGUMENTS_STORED, Stage.ENTERED),
+            )
 
     def _was_overwritten(self) -> bool:
         """Whether the return address that has just been jumped to was."""
@@ -187,6 +191,8 @@ class Recorder:
     def _way_out(self, stop: Stop, depth: int) -> Span:
         """Every `return` shares the epilogue, so only the statement before says which it was."""
         function, latest = stop.function, self._statements.get(depth)
+        if function.tuning:
+            return latest.span if latest and latest.is_return else stop.span
         if latest is None:
             return function.span
         return latest.span if latest.is_return else function.body[-1].span

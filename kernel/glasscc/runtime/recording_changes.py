@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from glasscc.runtime import values
 from glasscc.runtime.inspection_frames import OVERWRITTEN
 from glasscc.runtime.inspection_slots import LEFT_OUT
-from glasscc.runtime.moments import UNASSIGNED, Moment, Record, Slot
+from glasscc.runtime.moments import OPTIMISED_OUT, UNASSIGNED, Moment, Record, Slot
 from glasscc.runtime.recording_sentences import MOST_LISTED, listed
 
 LONGEST_OUTPUT = 30
+UNTOLD = ("", UNASSIGNED, LEFT_OUT, OPTIMISED_OUT)
 BOOKKEEPING = ("return address", "control link")
 
 
@@ -19,7 +20,7 @@ def changes(before: Moment, records: Sequence[Record], output: str) -> Iterator[
     names |= {r.key: "a block" for r in records if r.kind == "heap"}
     news = []
     for slot, name in named:
-        if (earlier := old.get(slot.key)) is None or slot.value in ("", UNASSIGNED, LEFT_OUT):
+        if (earlier := old.get(slot.key)) is None or slot.value in UNTOLD:
             continue
         if slot.is_dangling and earlier.target:
             news.append(f"{name} is left dangling")

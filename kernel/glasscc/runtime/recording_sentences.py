@@ -84,13 +84,35 @@ def of_stop(stop: Stop, watcher: Watcher, active: Activation) -> tuple[str, list
             ), [4, 0]
         case Stage.RETURNED:
             return _returned(active, watcher), []
+        case Stage.ENTERED:
+            return _entered(watcher.shadow.stack[-1]), []
+
+
+def _entered(active: Activation) -> str:
+    """The whole prologue of an optimised function."""
+    name, frame = f"`{name_of(active.function)}`", active.frame
+    start = f"`jal` jumps to {name}" if active.call else f"The run starts at {name}"
+    if frame.size < 0:
+        return (
+            f"{start}, which calls nothing and keeps everything in registers, so it needs no frame."
+        )
+    saved = ["$ra"] * (not frame.is_leaf) + ["$fp"] * frame.has_frame_pointer
+    saved = [f"`{register}`" for register in (*saved, *frame.saved_registers)]
+    deeds = [f"moves `$sp` down {frame.size + MIPS.linkage:,} bytes"]
+    deeds += [f"saves {listed(saved)}"] * bool(saved)
+    fp = (
+        ""
+        if frame.has_frame_pointer
+        else " It leaves `$fp` alone, and reaches its frame from `$sp`."
+    )
+    return f"{start}, which {' and '.join(deeds)}.{fp}"
 
 
 def _arguments_passed(
     caller: ir.Function, call: ir.Call, watcher: Watcher
 ) -> tuple[str, list[int]]:
     routine = routine_of(caller)
-    saved = [routine.allocation.registers[temp] for temp in routine.allocation.saved[call]]
+    saved = [routine.allocation.registers[temp] for temp in routine.allocation.saved.get(call, ())]
     places, _ = MIPS.pass_arguments(map(scalar_of, call.arguments))
     passed = [
         f"{frames.in_register(watcher, place, scalar_of(argument))} in `{place}`"
@@ -151,4 +173,9 @@ def _returned(finished: Activation, watcher: Watcher) -> str:
     if saved := [f"`{allocation.registers[temp]}`" for temp in allocation.saved.get(call, ())]:
         deeds.append(f"reloads {listed(saved)}")
     then = " and ".join(deeds) or "carries on"
-    return f"`jr $ra` jumps back to line {call.span.line}, where the caller {then}."
+    back = f"`jr $ra` jumps back to line {call.span.line}, where the caller {then}."
+    if not finished.function.tuning or finished.frame.size < 0:
+        return back
+    restored = listed([f"`{register}`" for register in finished.frame.saved_registers])
+    reloads = f"reloads {restored} and " if restored else ""
+    return f"{finished.name} {reloads}gives back its frame. {back}"

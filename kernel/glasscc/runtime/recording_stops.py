@@ -1,8 +1,8 @@
 """Where a recording takes its steps: at statements, and through each call and return."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
 from itertools import takewhile
@@ -11,7 +11,9 @@ from glasscc.backends.mips import translation_at
 from glasscc.ir import code as ir
 from glasscc.listing import Line
 from glasscc.machine.linker import Image
-from glasscc.runtime.inspection_calls import entry_of, is_cell, is_own, mnemonic_of
+from glasscc.runtime.assembly import entry_of, epilogues, lines_of, mnemonic_of
+from glasscc.runtime.extents import closing_brace
+from glasscc.runtime.inspection_calls import is_cell, is_own
 from glasscc.runtime.recording_statements import Statements
 from glasscc.runtime.routines import routine_of
 from glasscc.source import Source, Span
@@ -30,6 +32,7 @@ class Stage(Enum):
     GIVEN_BACK = auto()
     UNLINKED = auto()
     RETURNED = auto()
+    ENTERED = auto()  # an optimised function's whole prologue, or the call of one that has none
 
     @property
     def is_after(self) -> bool:
@@ -55,32 +58,40 @@ def stops_in(image: Image, module: ir.Module, source: Source) -> tuple[list[Stop
     names = {function.name for function in own}
     stops: list[Stop] = []
     for function in own:
-        indices = range(entry_of(image, function), len(image.statements))
-        mine = takewhile(_belongs_to(image, function), indices)
-        lines = {index: translation_at(image, index)[1] for index in mine}
+        lines = lines_of(image, function)
         stops += _body(function, lines, names, lambda span: statements(span.source).around(span))
-        stops += _linkage(function, lines)
+        stops += (_optimised_linkage if function.tuning else _linkage)(function, lines)
+    bare = {f.name for f in own if translation_at(image, entry_of(image, f))[1].origin}
+    stops += [
+        replace(
+            stop,
+            stage=Stage.ENTERED,
+            span=next(f.span for f in own if f.name == stop.call.function),
+        )
+        for stop in stops
+        if stop.call and stop.call.function in bare
+    ]
     comment = statements(source).here()
     return stops, _here(stops, *comment) if comment else None
-
-
-def _belongs_to(image: Image, function: ir.Function) -> Callable[[int], bool]:
-    return lambda index: translation_at(image, index)[0] is function
 
 
 def _body(
     function: ir.Function, lines: dict[int, Line], own: set[str], around: Callable[[Span], Span]
 ) -> Iterator[Stop]:
     first_index: dict[ir.Instruction | None, int] = {}
-    for index, line in takewhile(lambda item: not _gives_back(item[1]), lines.items()):
+    routine = routine_of(function)
+    shared = epilogues(lines, routine.frame) if routine.frame.has_frame_pointer else []
+    for index, line in takewhile(lambda item: not (shared and item[0] in shared[0]), lines.items()):
         first_index.setdefault(line.origin, index)
         call = line.origin
         if isinstance(call, ir.Call) and call.function in own and mnemonic_of(line) == "jal":
             yield Stop(index, Stage.ARGUMENTS_PASSED, function, call.span, call)
 
-    written = [step for step in function.body if not is_implicit(function, step)]
+    written = [step for step in routine.body if not is_implicit(function, step)]
     returns = {around(step.span) for step in written if isinstance(step, ir.Return)}
-    loops, outcomes, previous = _loop_heads(function), dict(_tests(function, around)), None
+    # The optimiser copies and reverses tests, so the way that one went no longer shows its value.
+    outcomes = {} if function.tuning else dict(_tests(function, around))
+    loops, previous = _loop_heads(routine.body), None
     for step in written:
         if step in loops:
             previous = None
@@ -119,14 +130,14 @@ def is_implicit(function: ir.Function, step: ir.Instruction) -> bool:
     """A jump or a return that the student did not write."""
     if isinstance(step, ir.Jump):
         return not re.match(r"(break|continue)\b", step.span.text)
-    is_last = step is function.body[-1]
+    is_last = isinstance(step, ir.Return) if function.tuning else step is function.body[-1]
     return is_last and (is_cell(function) or step.span.text == "}")
 
 
-def _loop_heads(function: ir.Function) -> set[ir.Instruction]:
+def _loop_heads(body: Sequence[ir.Instruction]) -> set[ir.Instruction]:
     labels: dict[str, ir.Label] = {}
     heads: set[ir.Instruction] = set()
-    for step in function.body:
+    for step in body:
         if isinstance(step, ir.Label):
             labels[step.name] = step
         elif isinstance(step, ir.Jump | ir.Branch) and step.target in labels:
@@ -155,6 +166,18 @@ def _linkage(function: ir.Function, lines: dict[int, Line]) -> Iterator[Stop]:
         stages.append((prologue[-1], Stage.ARGUMENTS_STORED))
     stages += [(epilogue, Stage.GIVEN_BACK), (epilogue + 2, Stage.UNLINKED), (last, Stage.RETURNED)]
     yield from (Stop(index, stage, function, function.span) for index, stage in stages)
+
+
+def _optimised_linkage(function: ir.Function, lines: dict[int, Line]) -> Iterator[Stop]:
+    frame = routine_of(function).frame
+    prologue = [index for index, line in lines.items() if line.origin is None]
+    if prologue and not is_cell(function):
+        yield Stop(prologue[-1], Stage.ENTERED, function, function.span)
+    for epilogue in epilogues(lines, frame):
+        own = None if frame.has_frame_pointer else lines[epilogue.start].span
+        yield Stop(epilogue.start, Stage.FINISHED, function, own or closing_brace(function))
+        if not is_cell(function):
+            yield Stop(epilogue[-1], Stage.RETURNED, function, function.span)
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Routine:
     accessed: frozenset[Var]  # the temporaries that are worked out only to be loaded or stored at
     doubtful: frozenset[Var]  # the scalar locals that may be read before they are assigned
     pointed_at: frozenset[Var]  # the scalar locals that may be read through a pointer
+    addressed: frozenset[Var] = frozenset()  # if it is optimised: those that stay in memory
 
     @property
     def is_library(self) -> bool:
@@ -45,7 +46,20 @@ def routine_of(function: ir.Function) -> Routine:
     settled = plan(function, MIPS)
     if function.tuning:  # then nothing in it is tracked
         none = frozenset[Var]()
-        return Routine(function, settled.body, settled.allocation, settled.frame, *[none] * 5)
+        operands = (operand for step in settled.body for operand in read_by(step))
+        addressed = frozenset(o.variable for o in operands if isinstance(o, ir.Address))
+        return Routine(
+            function,
+            settled.body,
+            settled.allocation,
+            settled.frame,
+            none,
+            none,
+            none,
+            none,
+            none,
+            addressed,
+        )
     private = _private(function)
     return Routine(
         function,

@@ -134,6 +134,12 @@ class Shadow:
             self.stack[-1] = self.stack[-1].copy_for(self.era)
         return finished
 
+    def trust_marks(self) -> None:
+        """A new run's locals are beyond the reach of the stores that earlier runs missed."""
+        if self.has_missed_stores:
+            self.live.update({region: bytearray(b"\1" * region.size) for region in self.live})
+            self.has_missed_stores = False
+
     def is_assigned(self, region: Region, address: int, size: int = 1) -> bool:
         """False only if it is certain that none of these bytes has been given a value."""
         marks, offset = self.live.get(region), address - region.start

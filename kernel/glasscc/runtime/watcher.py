@@ -10,10 +10,11 @@ from glasscc.diagnostics import Diagnostic, RunError
 from glasscc.ir import code as ir
 from glasscc.machine.emulator import Machine
 from glasscc.machine.faults import Fault
-from glasscc.machine.memory import IN_PAGE, PAGE_OF, TEXT_BASE
+from glasscc.machine.memory import IN_PAGE, PAGE_OF
 from glasscc.machine.result import Result
 from glasscc.machine.semantics import Step
 from glasscc.runtime import mistakes
+from glasscc.runtime.assembly import index_at
 from glasscc.runtime.hooks import Hook, Hooks
 from glasscc.runtime.hooks_optimised import OptimisedHooks
 from glasscc.runtime.routines import routine_of
@@ -46,6 +47,7 @@ class Watcher:
         self._hooks: dict[ir.Function, Hooks] = {}
         machine.instrument = self._instrumented
         self._tag_static_pointers()
+        self.shadow.trust_marks()
 
     def run(self, limit: int = limits.INSTRUCTIONS) -> Result:
         try:
@@ -86,7 +88,7 @@ class Watcher:
         return self.shadow.static(sized, self.address_of(sized), sized.name in self._literals)
 
     def static_at(self, address: int) -> Region | None:
-        """The program's own global or literal that holds `address`: for pictures, not for checks."""
+        """The program's own global or literal at `address`: for pictures, not for checks."""
         for variable in (data.variable for data in self.module.globals):
             is_own = not variable.name.startswith(ir.LIBRARY_PREFIX)
             if is_own and 0 <= address - self.address_of(variable) < variable.size:
@@ -154,7 +156,7 @@ class Watcher:
         image = self.machine.image
         if image.statements[index].instruction.mnemonic != "jal":
             return None
-        callee, _ = translation_at(image, (image.values(index)[-1] - TEXT_BASE) // 4)
+        callee, _ = translation_at(image, index_at(image.values(index)[-1]))
         is_own = callee and not callee.span.source.is_library
         return callee if callee and is_own and routine_of(callee).frame.is_leaf else None
 

@@ -137,6 +137,8 @@ class DebuggerPanel:
         else:
             found = self.debugger.toggle_assembly_breakpoint(int(line))
         self._remark = "" if found else "Nothing runs on that line or after it."
+        if found and pane == "source" and found != int(line):
+            self._remark = f"Line {line} has no code of its own, so that goes to line {found}."
 
     def _sentence(self) -> str:
         if self.is_running:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
-from glasscc.runtime.moments import UNASSIGNED, Record
+from glasscc.runtime.moments import OPTIMISED_OUT, UNASSIGNED, Record
 from glasscc_widgets.figure import (
     MARGIN,
     Box,
@@ -208,7 +208,7 @@ def _cell(line: Line, column: Column) -> Part:
     row, y, left, right = line.row, line.y, column.divide, column.right
     slot = row.slot
     colour: Colour = "red" if slot.is_dangling else ROLE_COLOURS[slot.role]
-    is_known = slot.value != UNASSIGNED
+    is_known = slot.value not in (UNASSIGNED, OPTIMISED_OUT)
     quiet: Colour = "red" if slot.is_dangling else "quiet"
     shapes: tuple[Shape, ...] = (
         _box(left, y - ROW / 2, right, line.bottom, colour, is_filled=is_known, thickness=0.5),

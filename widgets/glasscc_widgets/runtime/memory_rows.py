@@ -4,7 +4,7 @@ import re
 import textwrap
 from dataclasses import dataclass, replace
 
-from glasscc.runtime.moments import UNASSIGNED, Moment, Record, Slot
+from glasscc.runtime.moments import OPTIMISED_OUT, UNASSIGNED, Moment, Record, Slot
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.tables import text_table
 
@@ -118,6 +118,7 @@ def changes(before: Moment, after: Moment) -> set[str]:
                 slot.key
                 for slot in record.walk()
                 if not slot.parts
+                and slot.value != OPTIMISED_OUT
                 and (slot.value, slot.is_dangling) != held.get(slot.key, (UNASSIGNED, False))
             )
     return changed

@@ -28,7 +28,7 @@ class Bar:
     @property
     def signed_change(self) -> str:
         if not self.change:
-            return "" if self.change is None else "no change"
+            return "" if self.change is None else "0"
         return f"{self.change:+,}".replace("-", "−")
 
 
@@ -67,7 +67,7 @@ def chart(bars: list[Bar]) -> Figure:
 
     height, longest = HEADING + ROW * (len(bars) + 0.5), max(bar.instructions for bar in bars)
     figure = Figure((SIZE[0], height))
-    figure.text(0.005, 1 - 0.2 / height, TITLE, color=INK, weight="bold")
+    figure.text(0.005, 1 - 0.29 / height, TITLE, color=INK, weight="bold")
     axes = figure.add_axes((0.22, 0.5 * ROW / height, 0.52, ROW * len(bars) / height))
 
     def write(x: float, row: float, text: str, colour: str, weight: str = "normal") -> None:
