@@ -66,9 +66,9 @@ def _interference(program: Any, request: Request) -> Picture:
     from glasscc_widgets.optimiser.interference import allocation, as_typed, compiled
 
     # A whole program runs with `--registers`, and then its picture must be of what ran.
-    if isinstance(program, IrProgram) and not (request[O1] or request[PASSES]):
-        if program.is_fragment or not request[REGISTERS]:
-            return allocation(as_typed(subject_of(program), request[REGISTERS]), request[AT])
+    is_typed = isinstance(program, IrProgram) and not (request[O1] or request[PASSES])
+    if is_typed and (program.is_fragment or not request[REGISTERS]):
+        return allocation(as_typed(subject_of(program), request[REGISTERS]), request[AT])
     return allocation(compiled(subject_of(program)), request[AT])
 
 
