@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from glasscc.models.heap.heap import Heap
     from glasscc.models.pascal.program import Pascal
     from glasscc.models.types.declarations import Types
+    from glasscc.optimize.own_analysis import Analysis, analyse
     from glasscc.pipeline import check, compile, parse_tree
 
 
 __all__ = [
+    "Analysis",
     "AttributeGrammar",
     "Automaton",
     "CompileError",
@@ -36,6 +38,7 @@ __all__ = [
     "Regex",
     "RunError",
     "Types",
+    "analyse",
     "assemble",
     "check",
     "compile",
@@ -45,6 +48,7 @@ __all__ = [
 
 # Each part is imported when it is first used, so that the kernel starts quickly.
 _HOMES = {
+    "Analysis": "optimize.own_analysis",
     "AttributeGrammar": "attributes.grammar",
     "Automaton": "automata.machine_reader",
     "Grammar": "grammars.grammar",
@@ -53,6 +57,7 @@ _HOMES = {
     "Pascal": "models.pascal.program",
     "Regex": "automata.regex",
     "Types": "models.types.declarations",
+    "analyse": "optimize.own_analysis",
     "assemble": "machine.program",
     "check": "pipeline",
     "compile": "pipeline",

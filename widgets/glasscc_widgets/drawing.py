@@ -16,6 +16,7 @@ from glasscc.grammars.trees import Tree
 from glasscc.machine.program import AssembledProgram
 from glasscc.models.heap.heap import Heap
 from glasscc.models.types.declarations import Types
+from glasscc.optimize.study import Study
 from glasscc.program import Program, Translation
 from glasscc_widgets import code_pictures, messages
 from glasscc_widgets.picture import Picture
@@ -122,6 +123,13 @@ def _dependency_graph(graph: Graph) -> Picture:
     from glasscc_widgets.attributes.pictures import dependencies
 
     return dependencies(graph)
+
+
+@draw.register
+def _study(study: Study) -> Picture:
+    from glasscc_widgets.optimiser.analysis_picture import analysis_picture
+
+    return analysis_picture(study)
 
 
 draw.register(ParseTree, code_pictures.parse_tree)
