@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from glasscc_kernel.flags import INPUT, LIMIT, SAVE, SHOW
+from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW
 from glasscc_kernel.language import (
     Completions,
     Cursor,
@@ -88,7 +88,7 @@ IR = Language(
     "Three-address code from the C-- course or a textbook: run, counted and analysed.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, INPUT, LIMIT, LIVE_OUT, *optimiser.FLAGS),
+    flags=(SHOW, SAVE, AT, INPUT, LIMIT, LIVE_OUT, *optimiser.FLAGS),
     pictures=pictures,
     suffixes=(".ir",),
     targets=("ir", "mips"),
