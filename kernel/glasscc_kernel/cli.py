@@ -119,10 +119,21 @@ def with_flags(
                         annotation=str | None if flag.placeholder else bool | None,
                     )
                 )
+        if optimiser.O1.name in flags:  # or else `-O2` is "no such option: -O"
+            option = typer.Option(None, "-O", hidden=True, callback=_refuse_level)
+            kind = inspect.Parameter.KEYWORD_ONLY
+            parameters.append(
+                inspect.Parameter("level", kind, default=option, annotation=str | None)
+            )
         vars(command)["__signature__"] = inspect.Signature(parameters)
         return command
 
     return add_options
+
+
+def _refuse_level(level: str | None) -> None:
+    if level is not None:
+        raise typer.BadParameter("the levels are -O0 and -O1")
 
 
 def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request]:

@@ -59,7 +59,7 @@ def _help_on(language: Language) -> Iterator[Picture]:
 
 def _options(language: Language) -> Iterator[tuple[str, list[str]]]:
     for flag in language.flags:
-        yield flag.name.lstrip("-"), [f"`{flag.name} {flag.placeholder}`", flag.summary]
+        yield flag.name.lstrip("-").lower(), [f"`{flag.name} {flag.placeholder}`", flag.summary]
     for name, drawing in language.pictures().items():
         yield name, [f"`--show {name}`", drawing.summary]
 

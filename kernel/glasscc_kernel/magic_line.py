@@ -129,4 +129,6 @@ def _refuse_stray(language: Language, word: Word) -> NoReturn:
         advice = f"to draw a picture, write `--show {name}`"
     elif any(flag.name == f"--{name}" for flag in language.flags):
         advice = f"did you mean `--{name}`?"
+    elif any(flag.name == name.replace("-0", "-O", 1) for flag in language.flags):
+        advice = f"write `-O{name[2:]}`, with the letter O"
     refuse(f"`{word.text}` is not a flag", word.span, advice)

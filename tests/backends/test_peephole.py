@@ -5,7 +5,6 @@ from glasscc.backends.mips import function_lines
 from glasscc.backends.mips.peephole import RULES, tidy
 from glasscc.backends.mips.writer import LINES_IN_REACH
 from glasscc.listing import Line
-from glasscc.optimize.schedule import O1
 
 NARROW = "sll $t0, $a1, 24; sra $t0, $t0, 24"
 REWRITES = {
@@ -69,13 +68,14 @@ def test_a_hop_over_a_jump_stays_where_a_branch_could_not_reach():
 
 
 def test_tidied_code_does_the_same_in_fewer_steps_and_remembers_its_source():
-    source = """char s[9];
-    void fill(int n) { for (int i = 0; i < n; i++) s[i] = i + 353; }
-    int main(void) { fill(8); return puts(s) < 0; }"""
-    tidy, plain = (glasscc.compile(source, passes=passes) for passes in (O1, O1[:-1]))
-    assert tidy.run().stdout == plain.run().stdout == "abcdefgh\n"
-    assert tidy.run().instructions < plain.run().instructions
+    source = "int g;\nint main(void) {\n g = getchar();\n return g + 1;\n}"
+    tidy, plain = (glasscc.compile(source, passes=passes) for passes in (["peephole"], []))
+    assert tidy.run("A").exit_code == plain.run("A").exit_code == 66
+    assert tidy.run("A").instructions < plain.run("A").instructions
     events = []
     function_lines(tidy.translation.module.functions[0], events.append)
-    [store] = [line for event in events for line in event.after if "sb" in line.text]
-    assert "s[i]" in store.span.text and store.origin
+    store, load = events[0].before
+    assert (store.span.line, load.span.line) == (3, 4)
+    assert {(line.span, line.origin) for line in events[0].after} <= {
+        (line.span, line.origin) for line in (store, load)
+    }

@@ -43,9 +43,22 @@ def test_what_optimised_code_stored_raises_no_false_alarm_later(kernel):
     assert reply.value == "7" and "warning" not in reply.shown
 
 
+def test_a_block_may_be_freed_and_handed_out_again_at_either_level(kernel):
+    kernel.run("int *p = malloc(8);")
+    for level in ("-O1", "-O0", "-O0", "-O1", "-O1", "-O0"):
+        assert kernel.run(f"%%c {level}\n*p = 1;\nfree(p);").status == "ok"
+        assert kernel.run("p = malloc(8);").status == "ok"
+    assert kernel.run("p[2] = 1;").status == "error"
+
+
+def test_the_level_has_help_and_a_zero_for_its_letter_is_explained(kernel):
+    assert "Optimise" in kernel.run("%help -O1").shown
+    assert "the letter O" in str(kernel.run("%%c -01\n1"))
+
+
 def test_a_course_language_is_optimised_too(kernel):
-    cell = "%%c --dialect cmm --registers 2 --show ir\nint main() { int a = 6; write(a * 7); return 0; }"
-    reply = kernel.run(cell)
+    program = "int main() { int a = 6; write(a * 7); return 0; }"
+    reply = kernel.run(f"%%c --dialect cmm --registers 2 --show ir\n{program}")
     assert reply.status == "ok" and "#42" in reply.shown
 
 

@@ -53,3 +53,4 @@ class Rerun:
     checked: bool = True
     limit: int = limits.INSTRUCTIONS
     unoptimised: tuple[ir.Module, ...] = ()  # the code, in the parts that are optimised separately
+    dialect: str = "c"

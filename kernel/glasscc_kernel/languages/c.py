@@ -137,7 +137,8 @@ def _rerun(
 ) -> Rerun:
     from glasscc.runtime.launch import Rerun
 
-    return Rerun(request.source, launch(), stdin, not request[UNCHECKED], request[LIMIT], parts)
+    checked, dialect = not request[UNCHECKED], dialects.chosen(request).name
+    return Rerun(request.source, launch(), stdin, checked, request[LIMIT], parts, dialect)
 
 
 def pictures() -> dict[str, Drawing]:
@@ -164,9 +165,11 @@ def _symbols(program: Program, request: Request) -> Picture:
 
 def _frames(rerun: Rerun, request: Request) -> Picture:
     from glasscc.runtime.recording import record
+    from glasscc_widgets.colouring import SOURCE
     from glasscc_widgets.runtime.stack_player import frames
 
-    return frames("Activation records", rerun.source, record(rerun, request[BITS]), request[AT])
+    recording = record(rerun, request[BITS])
+    return frames("Activation records", rerun.source, recording, request[AT], SOURCE[rerun.dialect])
 
 
 def _calls(rerun: Rerun, _: Request) -> Picture:

@@ -121,7 +121,7 @@ PICTURES: dict[str, Drawing] = {
 
 def options_of(request: Request) -> Options | None:
     """How to optimise, or None at -O0."""
-    asked = [flag.name for flag in (O1, PASSES, REGISTERS) if request[flag]]
+    asked = [flag.name for flag in OPTIONS if flag is not O0 and request[flag]]
     if not asked:
         return None
     if request[O0]:
@@ -129,4 +129,5 @@ def options_of(request: Request) -> Options | None:
 
     from glasscc.optimize import schedule
 
-    return schedule.Options(request[PASSES] or schedule.O1, request[REGISTERS])
+    passes = request[PASSES]
+    return schedule.Options(passes or schedule.O1, request[REGISTERS])

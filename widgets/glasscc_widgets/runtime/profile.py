@@ -47,8 +47,12 @@ def of_c(rerun: Rerun, options: "Options | None" = None) -> Picture:
     rule = f"A function's heading pays for its {ends}, and a line for its library calls."
     profile = profile_c(rerun)
     if options is None:
-        return _picture(profile, colouring.C, f"{rule} With `-O1`, the passes are compared too.")
-    whole = _picture(profile, colouring.C, rule)
+        return _picture(
+            profile,
+            colouring.SOURCE[rerun.dialect],
+            f"{rule} With `-O1`, the passes are compared too.",
+        )
+    whole = _picture(profile, colouring.SOURCE[rerun.dialect], rule)
     return _after_passes(rerun, options, whole) if profile.has_finished else whole
 
 
