@@ -70,12 +70,12 @@ def _notation(typed: texts.Text, built: Built) -> Notation:
         for instruction in function.body:
             if not isinstance(instruction, ir.Label) and not is_exit(instruction):
                 lines[instruction.span].append(instruction)
-        own = {typed.numbers[span].text for span in lines if span in typed.numbers}
+        is_numbered = any(span in typed.numbers for span in lines)
         number = ""
         for position, (span, instructions) in enumerate(lines.items(), 1):
             # Among numbered statements, one without a number shares that of the one above.
-            above = (number or "0") if own else str(position)
-            number = typed.numbers[span].text if span in typed.numbers else above
+            above = (number or "0") if is_numbered else str(position)
+            number = typed.numbers[span][0].text if span in typed.numbers else above
             text = typed.spelling(span, instructions)
             written[span] = Statement(number, text, tuple(instructions))
     return Notation(typed.style, written, typed.numbered, built.hidden)

@@ -201,13 +201,24 @@ def test_an_optimised_fragment_reads_back():
     )
 
 
+@pytest.mark.parametrize("text", [QUICKSORT, IDENTITY_MATRIX])
+def test_jumps_in_an_optimised_listing_land_where_they_did(text):
+    def shape(program):
+        blocks = FlowGraph(program.module.functions[0]).blocks
+        return [[blocks.index(b) for b in block.predecessors] for block in blocks]
+
+    program = read_ir(text).optimised(Options())
+    assert shape(read_ir(program.emit("ir"))) == shape(program)
+
+
 def test_quadruples_show_an_index():
     rows = tuples.quadruples(read_ir("x = a[8]\na[i] = x").module.functions[0])
     cells = [[r.op, *map(tuples.entry_text, (r.arg1, r.arg2, r.result))] for r in rows]
     assert cells[:2] == [["=[]", "a", "#8", "x"], ["[]=", "x", "i", "a"]]
 
 
-def test_a_slip_in_the_courses_text_is_read_with_a_warning():
-    program = read_ir("FUNCTION main :\nx := 5\nWRITE x\nRETURN #0")
+@pytest.mark.parametrize("slip", ["x := 5", "x = #5", "x ：= #5"])
+def test_a_slip_in_the_courses_text_is_read_with_a_warning(slip):
+    program = read_ir(f"FUNCTION main :\n{slip}\nWRITE x\nRETURN #0")
     assert program.run().stdout == "5\n"
     assert [warning.span.line for warning in program.warnings] == [2]

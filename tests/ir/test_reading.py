@@ -96,13 +96,11 @@ def test_what_is_counted_is_lines(lines, count):
 @pytest.mark.parametrize(
     ("lines", "line", "words"),
     [
-        (MAIN + "x = #1", 2, "write `:=`"),
-        (MAIN + "x := y + 4", 2, "write `#4`"),
         (MAIN + "x := a + b + c", 2, "one operator at most"),
-        (MAIN + "LABEL l", 2, "LABEL l :"),
-        (MAIN + "goto l", 2, "did you mean `GOTO`"),
-        (MAIN + "x ：= #1", 2, "`：` has no meaning"),
-        (MAIN + "CALL f", 2, "x := CALL f"),
+        (MAIN + "LABEL :", 2, "LABEL l :"),
+        (MAIN + "GOTTO l", 2, "did you mean `GOTO`"),
+        (MAIN + "x := #1 ？", 2, "`？` has no meaning"),
+        (MAIN + "x := CALL #1", 2, "x := CALL f"),
         (MAIN + "#1 := x", 2, "assignment is malformed"),
         (MAIN + "DEC a 10", 2, "multiple of 4"),
         (MAIN + "DEC a 4; DEC a 8", 3, "declared twice"),
@@ -115,7 +113,8 @@ def test_what_is_counted_is_lines(lines, count):
         (SUBTRACT + MAIN + "ARG a; ARG b; ARG c; x := CALL sub", 10, "but 3 `ARG`"),
         (MAIN + "ARG #1; RETURN #0", 2, "no `CALL` takes"),
         (MAIN + MAIN, 2, "defined twice"),
-        ("x := #1", 1, "outside any function"),
+        ("x := #1", 1, "not run"),
+        ("x := #1; " + MAIN, 1, "outside any function"),
         (MAIN + "x := #1.5", 2, "has type `double`"),
         (MAIN + "x:double := #1.5; y:double := x % x", 3, "works on integers"),
         ("GLOBAL a 4 := #1, #2", 1, "no room"),
@@ -130,7 +129,7 @@ def test_a_mistake_is_named_on_its_line(lines, line, words):
 
 def test_every_malformed_line_is_reported():
     with pytest.raises(CompileError) as caught:
-        read_ir(text(MAIN + "x :=; y := #1; IF x GOTO l; WRITE"))
+        read_ir(text(MAIN + "x :=; y := #1; IF x < GOTO l; WRITE"))
     assert [diagnostic.line for diagnostic in caught.value.diagnostics] == [2, 4, 5]
 
 

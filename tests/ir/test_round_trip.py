@@ -53,16 +53,19 @@ def test_a_random_program_reads_back(seed):
     assert_reads_back(glasscc.compile(random_program(seed)))
 
 
-def test_all_that_c_adds_reads_back():
-    assert_reads_back(glasscc.compile(C))
+@pytest.mark.parametrize("level", [0, 1])
+def test_all_that_c_adds_reads_back(level):
+    assert_reads_back(glasscc.compile(C, optimize=level))
 
 
-def test_a_cmm_program_reads_back():
-    assert_reads_back(glasscc.compile(CMM, dialect="cmm"), "2 3")
+@pytest.mark.parametrize("level", [0, 1])
+def test_a_cmm_program_reads_back(level):
+    assert_reads_back(glasscc.compile(CMM, dialect="cmm", optimize=level), "2 3")
 
 
-def test_a_cmm_program_prints_only_the_courses_forms():
-    lines = glasscc.compile(CMM, dialect="cmm").emit("ir").splitlines()
+@pytest.mark.parametrize("level", [0, 1])
+def test_a_cmm_program_prints_only_the_courses_forms(level):
+    lines = glasscc.compile(CMM, dialect="cmm", optimize=level).emit("ir").splitlines()
     assert [line for line in lines if not COURSE_LINE.fullmatch(line)] == []
 
 

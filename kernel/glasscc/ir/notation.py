@@ -59,7 +59,9 @@ class Notation:
         """A line that a pass has changed keeps its number; its copies are `5a`, `5b` and so on."""
         found: list[Statement] = []
         labels: list[ir.Label] = []
-        seen: Counter[str] = Counter()
+        # A number that a jump names is kept for the statement where the jump lands.
+        names = (i.name for i in function.body if isinstance(i, ir.Label))
+        seen = Counter(self.numbered[name] for name in names if name in self.numbered)
         for group in self._groups(function.body):
             first = group[0]
             if isinstance(first, ir.Label):
@@ -68,9 +70,12 @@ class Notation:
             if is_exit(first):
                 continue
             typed = self.written.get(first.span)
-            stem = typed.number if typed else "+" if self.written else str(len(found) + 1)
-            number = stem + _letters(seen[stem])
-            seen[stem] += 1
+            stem = typed.number if typed else "0" if self.written else str(len(found) + 1)
+            if any(self.numbered.get(each.name) == stem for each in labels):
+                number = stem
+            else:
+                number = stem + _letters(seen[stem])
+                seen[stem] += 1
             shown = (each.name for each in labels if self.numbered.get(each.name) != number)
             prefix = "".join(f"{self.label(name)}: " for name in shown)
             text = typed.text if typed and len(group) > 1 else self.text(first)

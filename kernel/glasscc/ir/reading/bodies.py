@@ -311,7 +311,7 @@ class Body:
 
     def _return(self, value: s.Value | None) -> None:
         if self.names.is_fragment:
-            self._emit(ir.Return(value and self._value(value), span=self.span))
+            self._emit(ir.Return(self._value(value) if value else None, span=self.span))
             return
         result = self._as(self._value(value or Const(0)), self.head.result or Scalar.I32)
         self._emit(ir.Return(result, span=self.span))

@@ -13,13 +13,14 @@ def real_names(body: Sequence[s.Executable], is_fragment: bool) -> set[str]:
     """`a[]` stands for the elements of `a`."""
     flows_to: dict[str, list[str]] = defaultdict(list)
     meets: dict[str, list[str]] = defaultdict(list)
-    real, whole = set(), set()
+    real: set[str] = set()
+    whole: set[str] = set()
     for line in body:
         if not (line.is_book and isinstance(line, s.Copy | s.Unary | s.Binary)):
             continue
         values = (line.left, line.right) if isinstance(line, s.Binary) else (line.value,)
         whole |= {_key(v.index) for v in (line.place, *values) if isinstance(v, s.Indexed)}
-        if getattr(line, "op", "+") not in ARITHMETIC or getattr(line, "casts", ()):
+        if line.casts if isinstance(line, s.Copy) else line.op not in ARITHMETIC:
             continue
         if not (dest := _key(line.place)):
             continue

@@ -14,7 +14,7 @@ from glasscc.source import Source, Span
 
 # Before a statement: `(3)`, `3)`, `3:`, `3.`, `d3:`, or a label.
 _PREFIX = re.compile(
-    r"\s*+(?:\(\s*+(?P<bracketed>[0-9]{1,9})\s*+\)\s*+:?"
+    r"\s*+(?:\(\s*+(?P<bracketed>[dD]?[0-9]{1,9}[a-z]{0,3})\s*+\)\s*+:?"
     r"|(?P<number>[0-9]{1,9})(?:\s*+[):.]|\s)"
     r"|(?P<definition>[dD][0-9]{1,9})\s*+:(?!=)"
     rf"|(?P<label>{NAME})\s*+:(?!=|\s*+(?:{'|'.join(parsing.TYPES)})\s*+(?:{ASSIGN})))"
@@ -26,7 +26,7 @@ _ENDS = ("exit", "end")  # where a jump may go without a label
 @dataclass
 class Text:
     statements: list[s.Statement] = field(default_factory=list)
-    numbers: dict[Span, s.Name] = field(default_factory=dict)  # those that were typed
+    numbers: dict[Span, list[s.Name]] = field(default_factory=dict)  # those that were typed
     numbered: dict[str, str] = field(default_factory=dict)  # each label made for a number
     style: Style | None = None  # None for the course's
     is_fragment: bool = False
@@ -57,7 +57,7 @@ def read(source: Source, report: Report) -> Text:
             exact = parsing.statement(line)
             for found in [exact] if exact else _as_in_books(line, waiting):
                 if waiting and not isinstance(found, s.Label):
-                    text.numbers[found.span] = waiting[-1]
+                    text.numbers[found.span] = waiting.copy()
                     waiting.clear()
                 text.statements.append(found)
         except CompileError as error:
@@ -97,6 +97,8 @@ def _as_in_books(line: Span, waiting: list[s.Name]) -> Iterator[s.Statement]:
         while prefix := _PREFIX.match(plain, start, end):
             kind = prefix.lastgroup or ""
             name = s.Name(prefix[kind], cut(*prefix.span(kind)))
+            if kind == "label" and name.text in ("LABEL", "FUNCTION"):
+                raise CompileError(parsing.malformed(line))
             if kind == "label":
                 yield s.Label(name, span=name.span, is_book=True)
             else:
@@ -145,11 +147,11 @@ def _with_labels(
     spans = dict.fromkeys(line.span for line in lines if not isinstance(line, s.Heading))
     typed = {line.span: text.numbers[line.span] for line in lines if line.span in text.numbers}
     places = {} if typed else {str(number): span for number, span in enumerate(spans, 1)}
-    for span, number in typed.items():
+    for span, number in [(at, each) for at, numbers in typed.items() for each in numbers]:
         if (first := places.setdefault(_key(number.text), span)) != span:
-            note = Note(typed[first].span, "first used here")
+            note = Note(typed[first][0].span, "first used here")
             report.error(f"two statements have the number `{number.text}`", number.span, "", note)
-    last = max((int(number) for number in places if number.isdigit()), default=0)
+    last = max((int(number) for number in places if number.isdecimal()), default=0)
     own = {line.name.text for line in lines if isinstance(line, s.Label)}
     by_case = {name.lower(): name for name in own}
     added: dict[Span | None, dict[str, str]] = {}  # None is the end
@@ -158,7 +160,7 @@ def _with_labels(
         key = _key(target.text)
         if target.text in own or key in by_case:
             return replace(target, text=target.text if target.text in own else by_case[key])
-        if key not in places and key not in _ENDS and not (key.isdigit() and int(key) > last):
+        if key not in places and key not in _ENDS and not (key.isdecimal() and int(key) > last):
             if key.isdigit():
                 report.error(f"there is no statement number {key}", target.span)
             return target
