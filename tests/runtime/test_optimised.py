@@ -6,6 +6,7 @@ import pytest
 
 import glasscc
 from glasscc.diagnostics import RunError
+from glasscc.optimize.schedule import O1
 from glasscc.runtime.call_tree import call_tree
 from glasscc.runtime.debugger import Debugger, finish
 from glasscc.runtime.launch import Rerun
@@ -96,6 +97,29 @@ def test_a_variable_shows_only_values_that_it_takes_unoptimised_and_in_that_orde
             ]
             real = iter([value for each in calls for value in each])
             assert all(value in real for value in values), (settings, function, name, values, calls)
+
+
+def at_each_call(source, **settings):
+    debugger = Debugger.of_c(rerun(source, **settings))
+    while not debugger.is_over:
+        if debugger.machine.pc in debugger.code.calls:
+            frames = [record for record in debugger.records() if record.kind == "frame"]
+            yield {
+                (frame.key, slot.name, slot.value)
+                for frame in frames
+                for slot in frame.slots
+                if slot.name and slot.role in ("argument", "local") and slot.value != OPTIMISED_OUT
+            }
+        finish(debugger.step("instruction"))
+
+
+@pytest.mark.parametrize("registers", [None, 2])
+def test_at_each_call_every_frame_agrees_with_the_unoptimised_run(registers):
+    passes = [name for name in O1 if name != "inline"]
+    shown = [*at_each_call(MIXED, passes=passes, registers=registers)]
+    assert sum(map(len, shown)) > 40
+    for optimised, plain in zip(shown, at_each_call(MIXED), strict=True):
+        assert optimised <= plain
 
 
 def test_a_waiting_call_finds_its_variable_where_a_later_call_saved_it():

@@ -57,9 +57,15 @@ class Change:
 
 class Debugger:
     def __init__(
-        self, subject: Compiled | Handwritten, source: Source, code: Code, limit: int
+        self,
+        subject: Compiled | Handwritten,
+        source: Source,
+        code: Code,
+        limit: int,
+        dialect: str = "",
     ) -> None:
         self.source, self.code, self._subject = source, code, subject
+        self.dialect = dialect  # "" for hand-written MIPS
         self.machine: Machine = subject.calls.machine
         self.calls: Calls = subject.calls
         self.timeline = Timeline(self.machine, subject.keepers, limit)
@@ -76,7 +82,8 @@ class Debugger:
         if rerun.launch is None:
             raise ValueError("there is nothing to run")
         subject = Compiled(rerun.launch.watched(Tape(rerun.stdin, asks), rerun.checked, True))
-        return cls(subject, rerun.source, Code(subject.calls.machine.image), rerun.limit)
+        code = Code(subject.calls.machine.image)
+        return cls(subject, rerun.source, code, rerun.limit, rerun.dialect)
 
     @classmethod
     def of_mips(

@@ -27,7 +27,7 @@ def contents_of(call: Progress) -> tuple[list[Object], list[Held]]:
 def guest_of(call: Progress) -> str:
     """The inlined function whose code is running in this frame, if there is one."""
     step = None if call.is_in_epilogue else call.instruction
-    return inlined_from(step and step.span, call.activation.function, call.watcher.module)
+    return inlined_from(step.span if step else None, call.activation.function, call.watcher.module)
 
 
 def _variables(call: Progress) -> Iterator[Object | Held]:
@@ -70,6 +70,7 @@ def _variables(call: Progress) -> Iterator[Object | Held]:
 
 def _other_slots(call: Progress) -> Iterator[Object]:
     active, frame = call.activation, call.activation.frame
+    type_: types.Type
     for register, offset in frame.saved_registers.items():
         type_ = types.DOUBLE if register.startswith("$f") else types.INT
         found = frames.object_at(call, register, offset, type_, "saved register")

@@ -34,7 +34,7 @@ def whereabouts(debugger: Debugger) -> str:
 
 
 def source(debugger: Debugger, shown: Source) -> Markup:
-    lines = _coloured_lines(shown, debugger.code.is_compiled)
+    lines = _coloured_lines(shown, debugger.dialect)
     span = debugger.span
     now = span.line if span and span.source is shown else None
     remarks: dict[int, list[Markup]] = {}
@@ -210,8 +210,10 @@ def _lines(drawn: Content, window: range, count: int) -> Markup:
 
 
 @lru_cache(maxsize=4)
-def _coloured_lines(text: Source, is_c: bool) -> Sequence[Markup]:
-    return colouring.coloured(text.text.rstrip(), colouring.C if is_c else colouring.MIPS)
+def _coloured_lines(text: Source, dialect: str) -> Sequence[Markup]:
+    return colouring.coloured(
+        text.text.rstrip(), colouring.SOURCE[dialect] if dialect else colouring.MIPS
+    )
 
 
 @lru_cache(maxsize=4 * BLOCK)
