@@ -9,17 +9,19 @@ from glasscc.automata.machines import NFA
 from glasscc.automata.regex import Regex
 from glasscc.grammars.grammar import Grammar
 from glasscc.grammars.lr import NAMES
+from glasscc.homework import practice_code as code
 from glasscc.homework import practice_grammars as grammars
 from glasscc.homework import practice_languages as languages
 from glasscc.homework.exercise import Exercise, read_exercise
-from glasscc.homework.kinds import grids
+from glasscc.homework.kinds import analyses, grids
 from glasscc.homework.marking import Mark, mark
 from glasscc.homework.practice_machines import DFASheet, MachineSheet, RegexSheet
 from glasscc.homework.practice_sheets import Entries, Review, Sheet
 from glasscc.homework.practice_tables import LRSheet, MovesSheet, TableSheet
 from glasscc.source import Source
 
-KINDS = ("nfa", "dfa", "regex", "sets", "ll1", "lr0", "slr", "lalr", "lr1", "parse")
+ANALYSES = {kind.name: kind for kind in analyses.KINDS}
+KINDS = ("nfa", "dfa", "regex", "sets", "ll1", "lr0", "slr", "lalr", "lr1", "parse", *ANALYSES)
 LR_ADVICE = (
     "Start in state 0, and number the rest any way. "
     "Write `s3` to shift, `r2` to reduce by production 2, `acc` to "
@@ -82,6 +84,8 @@ class Problem:
 def make_problem(kind: str, seed: int) -> Problem:
     # Seeded by a string, `Random` takes its SHA-512, which no hash seed affects.
     random = Random(f"{kind} {seed}")
+    if kind in ANALYSES:
+        return _about_code(kind, seed, random)
     make = _about_a_language if kind in ("nfa", "dfa", "regex") else _about_a_grammar
     return make(kind, seed, random)
 
@@ -135,6 +139,15 @@ def _about_a_parse(seed: int, random: Random) -> Problem:
     exercise = _exercise("parse", seed, f"--method {method} --input {sentence}\n--- given\n{text}")
     question = f"List the moves of this grammar's {NAMES[method]} parser on `{sentence}`."
     return Problem(seed, exercise, question, _numbered(grammar), sheet)
+
+
+def _about_code(kind: str, seed: int, random: Random) -> Problem:
+    text = code.fragment_for(kind, random)
+    exercise = _exercise(kind, seed, f"--live-out {code.LIVE_OUT}\n--- given\n{text}")
+    asked = analyses.question(exercise)
+    question = f"Find IN and OUT of each block, for {ANALYSES[kind].summary}."
+    sheet = TableSheet(asked, f"Write {ANALYSES[kind].syntax}.", width=36)
+    return Problem(seed, exercise, question, "\n".join([text, "", *asked.legend()]), sheet)
 
 
 def _exercise(kind: str, seed: int, rest: str) -> Exercise:

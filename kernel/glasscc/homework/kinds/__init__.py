@@ -2,9 +2,13 @@
 
 from glasscc.homework.kinds import (
     ambiguous,
+    analyses,
     attributes,
+    blocks,
     c,
+    colouring,
     grammar,
+    ir,
     mips,
     output,
     py,
@@ -30,6 +34,10 @@ KINDS = {
         mips.MIPS,
         output.OUTPUT,
         *tables.KINDS,
+        blocks.BLOCKS,
+        *analyses.KINDS,
+        colouring.COLOURING,
+        ir.IR,
         # Keep one kind to a line.
     )
 }

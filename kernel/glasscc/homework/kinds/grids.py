@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.grammar import Grammar
+from glasscc.homework.optimiser.flow_table import FlowQuestion
 from glasscc.homework.tables.layout import Entry, Grid, Place, as_text
 from glasscc.homework.tables.ll import LLQuestion
 from glasscc.homework.tables.lr import LRQuestion
@@ -14,7 +15,7 @@ from glasscc.homework.tables.moves import MovesQuestion
 from glasscc.homework.tables.sets import SetsQuestion
 from glasscc.source import Source
 
-Question = SetsQuestion | LLQuestion | LRQuestion | MovesQuestion
+Question = SetsQuestion | LLQuestion | LRQuestion | MovesQuestion | FlowQuestion
 
 
 def question(kind: str, grammar: Grammar, method: str = "lalr", sentence: str = "") -> Question:

@@ -7,7 +7,8 @@ from glasscc.grammars.lr import NAMES
 from glasscc.homework.exercise import Exercise, refuse
 from glasscc.homework.kind import Check, Kind
 from glasscc.homework.kinds.grids import Question, question
-from glasscc.homework.tables.layout import as_text
+from glasscc.homework.tables.layout import Entry, as_text
+from glasscc.homework.tables.lr import LRQuestion
 from glasscc.source import Source
 
 
@@ -31,7 +32,11 @@ def _asked(exercise: Exercise) -> Question:
 
 
 def check(exercise: Exercise, answer: Source) -> list[Check]:
-    entries = _asked(exercise).mark(answer)
+    return checks_of(exercise, _asked(exercise).mark(answer))
+
+
+def checks_of(exercise: Exercise, entries: list[Entry]) -> list[Check]:
+    """A sealed copy says only whether the entries can be read."""
     if exercise.is_sealed:
         for entry in entries:
             if entry.unreadable:
@@ -43,7 +48,7 @@ def check(exercise: Exercise, answer: Source) -> list[Check]:
 def blank_table(exercise: Exercise) -> str:
     asked = _asked(exercise)
     table = as_text(asked.grid, {})
-    if exercise.kind in ("sets", "ll1", "parse"):
+    if not isinstance(asked, LRQuestion):
         return table
     return "".join(f"// r{p.number}: {p}\n" for p in asked.rules.productions if p.number) + table
 

@@ -1,0 +1,1 @@
+"""Reading and marking answers about flow graphs, data flow, registers and cheaper code."""
