@@ -28,7 +28,7 @@ NODE_HEIGHT, SLOT, LEGEND, LONGEST_NAME = 42, 23, 30, 14
 def hues_of(colours: Mapping[str, str | None], registers: Sequence[str]) -> dict[str, Colour]:
     """No two registers share a hue: when the hues run out, the rest are plain."""
     used = [register for register in registers if register in colours.values()]
-    return dict.fromkeys(used, "text") | dict(zip(used, HUES, strict=False))
+    return {r: HUES[index] if index < len(HUES) else "text" for index, r in enumerate(used)}
 
 
 def mark_of(moment: Moment, node: str) -> Mark | None:

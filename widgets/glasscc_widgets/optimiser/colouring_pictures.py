@@ -1,6 +1,6 @@
 """The player for one graph's colouring or, if the graph is too big to read, a table."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,6 +12,7 @@ from glasscc_widgets.optimiser.colouring_story import (
     SPILLED,
     Moment,
     Story,
+    crossing_in,
     number,
     outcome,
 )
@@ -39,11 +40,6 @@ class Exhibit:
     @property
     def variables(self) -> list[str]:
         return [node for node in self.graph.neighbours if node not in self.registers]
-
-    @property
-    def crossing(self) -> Collection[str]:
-        edges = self.graph.neighbours
-        return {node for node in self.variables if edges[node].keys() & self.clobbered}
 
     @property
     def drawn_nodes(self) -> list[str]:
@@ -79,7 +75,7 @@ def table(exhibit: Exhibit, reason: str) -> Picture:
 
 
 def scene(exhibit: Exhibit) -> Scene:
-    story = Story(exhibit.graph, exhibit.registers, exhibit.crossing)
+    story = Story(exhibit.graph, exhibit.registers, exhibit.clobbered)
     moments = [*exhibit.building, *story.moments()]
     diagram = Diagram(exhibit.drawn_nodes, exhibit.registers, moments, exhibit.clobbered)
     colours = {node: moments[-1].colours[node] for node in exhibit.variables}
@@ -124,7 +120,7 @@ class _Layers:
 
 
 def _result(exhibit: Exhibit) -> tuple[str, list[list[str]]]:
-    graph, crossing = exhibit.graph, exhibit.crossing
+    graph, crossing = exhibit.graph, crossing_in(exhibit.graph, exhibit.clobbered)
     colours = colour(graph, exhibit.registers)
     rows = []
     for node in exhibit.variables:

@@ -45,6 +45,11 @@ def edges_of(neighbours: Mapping[str, Iterable[str]]) -> list[Pair]:
     return list(dict.fromkeys(Pair((a, b)) for a, others in neighbours.items() for b in others))
 
 
+def crossing_in(graph: Graph, clobbered: Collection[str]) -> set[str]:
+    """In a graph made from code, only a call makes a variable interfere with a register."""
+    return {node for node, others in graph.neighbours.items() if others.keys() & clobbered}
+
+
 def outcome(graph: Graph, registers: Sequence[str], colours: Mapping[str, str]) -> str:
     spilled = [node for node in graph.neighbours if node not in colours]
     used = {colours[node] for node in colours if node not in registers}
@@ -61,13 +66,13 @@ def outcome(graph: Graph, registers: Sequence[str], colours: Mapping[str, str]) 
 class Story:
     """A moment shows the graph as its decision found it, so that the numbers can be checked."""
 
-    def __init__(self, graph: Graph, registers: Sequence[str], crossing: Collection[str]) -> None:
+    def __init__(self, graph: Graph, registers: Sequence[str], clobbered: Collection[str]) -> None:
         self.graph, self.registers, self.k = graph, registers, len(registers)
         self.adjacent = {node: dict(others) for node, others in graph.neighbours.items()}
-        self.groups = {node: (node,) for node in graph.neighbours} | dict[str, tuple[str, ...]]()
+        self.groups: dict[str, tuple[str, ...]] = {node: (node,) for node in graph.neighbours}
         self.moves = [Pair(move) for move in graph.moves]
         self.costs = {node: graph.costs.get(node, 1) for node in graph.neighbours}
-        self.crossing = crossing
+        self.clobbered, self.crossing = clobbered, crossing_in(graph, clobbered)
         self.stack: list[tuple[str, bool]] = []
         self.colours: dict[str, str | None] = {}
 
@@ -152,11 +157,13 @@ class Story:
         against = ", ".join(
             f"{number(ratios[n][0] / ratios[n][1])} for `{self.name(n)}`" for n in rivals[:3]
         )
+        is_tie = any(ratios[n][0] / ratios[n][1] == cost / degree for n in rivals)
         moment = self.pushed(
             node,
             f"Spill? Every node is crowded. `{self.name(node)}` has the least cost ÷ degree, "
             f"{number(cost)} ÷ {degree} = {number(cost / degree)}"
             + f", against {against}" * bool(rivals)
+            + " (a tie goes to the first listed)" * is_tie
             + ". It goes on the stack, marked `?`: it may yet find a register.",
             may_spill=True,
         )
@@ -257,11 +264,15 @@ class Story:
         neighbours = (other for member in event.nodes for other in self.graph.neighbours[member])
         near = [other for other in neighbours if self.colours.get(other)]
         self.colours |= dict.fromkeys(event.nodes, event.register)
-        held = f"neighbours hold {listed(event.taken)}" if event.taken else "no register is taken"
+        crosses = any(member in self.crossing for member in event.nodes)
+        taken = [r for r in event.taken if not (crosses and r in self.clobbered)]
+        reasons = [f"it crosses a call, which rules out {listed(self.clobbered)}"] * crosses
+        reasons += [f"its neighbours hold {listed(taken)}"] * bool(taken)
+        held = "; ".join(reasons) or "no neighbour has a register yet"
         if event.register is None:
-            sentence = f"Spill `{self.name(node)}`: {held}. None is left, so it lives in memory."
+            sentence = f"Spill `{self.name(node)}`: {held}. No register is left for it."
         else:
-            sentence = f"Select for `{self.name(node)}`: {held}, and it gets `{event.register}`."
+            sentence = f"Select for `{self.name(node)}`: {held}. It gets `{event.register}`."
             if event.register != next(r for r in self.registers if r not in event.taken):
                 sentence += " The other end of a move has that one, so the move can go after all."
             if was_doubtful:

@@ -33,7 +33,7 @@ def compiled(subject: Subject) -> list[Exhibit]:
         for name, kind in CLASSES.items():
             task = problem(facts, MIPS, kind, cheap)
             held = [node for variable, node in task.nodes.items() if variable in cheap]
-            halved = f"The cost is halved for {listed(held)}: a constant need never be stored."
+            halved = f"A constant costs half, since if spilled it is made afresh: {listed(held)}."
             extra = [halved] if held else []
             if task.nodes:
                 exhibits.append(_exhibit(facts, task, name, subject.notation, [*notes, *extra]))

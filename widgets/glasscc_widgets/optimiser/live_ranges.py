@@ -133,7 +133,7 @@ def building(
         crossing |= dict.fromkeys(crosses)
         if said:
             sentence = f"Build, line {line.number}: `{shortened(line.text, 48)}`. {' '.join(said)}"
-            lit = [row, *new_edges, *filter(None, [line.written])]
+            lit: list[str | Pair | int] = [row, *new_edges, *filter(None, [line.written])]
             yield moment(sentence, lit, [*rivals, *crosses], new_moves)
     if fixed := [move for move in task.graph.moves if move[1] in task.registers]:
         moves |= dict.fromkeys(map(Pair, fixed))
