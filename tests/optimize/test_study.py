@@ -20,6 +20,10 @@ def test_reaching_definitions_are_those_of_the_dragon_books_figure_9_15():
     assert bits(found.OUT) == ["1110000", "0011110", "0001110", "0010111"]
 
 
+def test_definitions_keep_the_names_that_the_student_gave_them():
+    assert analyse("d3: x = 1\nd7: x = x + 2\n", "reaching").OUT["B1"] == {"d7"}
+
+
 def test_dominators_and_loops_are_those_of_the_dragon_books_figure_9_38():
     chart = analyse(DRAGON_9_38, "liveness").chart
     loops = Loops(chart)

@@ -23,6 +23,14 @@ from glasscc.source import Span
 MEETS = {"union": (operator.or_, "∪"), "intersection": (operator.and_, "∩")}
 
 
+class AnalysisError(CompileError):
+    """A fault in a student's analysis."""
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this, in place of a traceback through the solver."""
+        return str(self).splitlines()
+
+
 class Expression(str):
     """Text such as "a + b", which knows the variables that it `uses`."""
 
@@ -146,14 +154,14 @@ class _Trial:
             values = " and ".join(written(v)[:80] for v in given if not isinstance(v, Statement))
             message = f"your `{role}` raised {type(error).__name__}: {error}"
             label = f"given {values}" if values else ""
-            raise CompileError(Diagnostic(message, span, label, help=where)) from None
+            raise AnalysisError(Diagnostic(message, span, label, help=where)) from None
         if value is None:
             fix = "give a value, such as `set()`; a function needs a `return` on every path"
-            raise CompileError(Diagnostic(f"your `{role}` gave None", span, help=fix))
+            raise AnalysisError(Diagnostic(f"your `{role}` gave None", span, help=fix))
         if isinstance(self.own.meet, str):
             if not isinstance(value, set | frozenset) and value != {}:
                 message = f"your `{role}` gave {value!r:.80}, but the {self.own.meet} needs a set"
-                raise CompileError(Diagnostic(message, span))
+                raise AnalysisError(Diagnostic(message, span))
             value = frozenset(value)
         if _size(value) > limits.ANALYSIS_VALUE:
             raise self._unsettled(f"a value is past the limit of {limits.ANALYSIS_VALUE:,} parts")
@@ -165,11 +173,11 @@ class _Trial:
         elif isinstance(event, dataflow.RoundBegan) and event.number > limits.ANALYSIS_PASSES:
             raise self._unsettled(f"it is still changing after {limits.ANALYSIS_PASSES:,} passes")
 
-    def _unsettled(self, reason: str) -> CompileError:
+    def _unsettled(self, reason: str) -> AnalysisError:
         span = self.last_change.block.last.span if self.last_change else self.chart.function.span
         fix = "values must move one way only (a monotone transfer), and only finitely far"
         message = f"{self.own.name} does not settle: {reason}"
-        return CompileError(Diagnostic(message, span, "the last change was here", help=fix))
+        return AnalysisError(Diagnostic(message, span, "the last change was here", help=fix))
 
 
 def _view(chart: Chart, statement: notation.Statement) -> Statement:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 from glasscc.ir import code as ir
@@ -107,10 +108,12 @@ def _reaching(chart: Chart) -> Study:
     names: dict[object, str] = {}
     of_variable: dict[ir.Var, set[object]] = defaultdict(set)
     definitions: dict[str, Statement] = {}
-    defining = [s for s in chart.statements if chart.variables.keys() & _changed(chart, s)]
-    labels = [label[0] for s in defining if (label := re.match(r"d\d+(?=\s*:)", s.text))]
-    for number, statement in enumerate(defining):
-        name = labels[number] if len(labels) == len(defining) else f"d{number + 1}"
+    defining = [s for s in chart.statements if _changed(chart, s) & chart.variables.keys()]
+    # The student's own names stand. A definition without one takes the first that is free.
+    taken = {statement.number for statement in chart.statements}
+    free = (name for number in count(1) if (name := f"d{number}") not in taken)
+    for statement in defining:
+        name = statement.number if re.fullmatch(r"[dD]\d+", statement.number) else next(free)
         definitions[name] = statement
         for instruction in statement.instructions:
             if (dest := written_by(instruction)) and dest in chart.variables:

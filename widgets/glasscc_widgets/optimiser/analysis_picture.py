@@ -1,8 +1,8 @@
 """A data-flow analysis: the flow graph with its sets beside it or, if that is too big, a table."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 
+from glasscc import limits
 from glasscc.optimize.chart import Chart, Node
 from glasscc.optimize.study import Study, written
 from glasscc.tracing import TooLong
@@ -69,7 +69,7 @@ def _notes(study: Study) -> Iterator[str]:
 def _code(study: Study, node: Node) -> list[str]:
     """Each definition has its name beside it, unless the student has labelled it so."""
     lines = code_lines(node, is_numbered=study.chart.by == "block")
-    names = {s.number: d for d, s in study.definitions.items() if not s.text.startswith(d)}
+    names = {s.number: d for d, s in study.definitions.items() if d != s.number}
     if not names:
         return lines
     width = max(map(len, names.values())) + 2
@@ -180,14 +180,20 @@ def _table(study: Study, reason: str) -> Picture:
     nodes, headings = study.chart.nodes, _headings(study)
     names = {statement.number: name for name, statement in study.definitions.items()}
 
-    @cache
     def row(node: Node) -> list[str]:
         name, code, *rest = _row(study, node)
         defined = [f"{names[s.number]}: {s.text}" for s in node.statements if s.number in names]
         return [name, "; ".join(defined) if defined else code, *rest]
 
+    # Sets grow with the function, so make no more rows than could fit, as HTML and as text.
+    made, room = [], limits.PICTURE_SIZE // 2
+    for cells in map(row, nodes):
+        made.append(cells)
+        if (room := room - sum(map(len, cells))) < 0:
+            break
+
     def draw(count: int) -> Picture:
-        rows = [row(node) for node in nodes[:count]]
+        rows = made[:count]
         notes = [f"This is the fixed point, as a table: {reason}."]
         return picture(
             html_table(headings, rows),
@@ -197,4 +203,4 @@ def _table(study: Study, reason: str) -> Picture:
             exports=exports.of_table(headings, rows),
         )
 
-    return fitted(draw, len(nodes))
+    return fitted(draw, len(made))

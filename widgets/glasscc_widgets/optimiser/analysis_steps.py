@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from glasscc.optimize.chart import Node
+from glasscc.optimize.chart import Node, in_order
 from glasscc.optimize.dataflow import RoundBegan, Updated
 from glasscc.optimize.study import Study, facts_of, written
 from glasscc.tracing import Recorder
@@ -15,6 +15,7 @@ from glasscc_widgets.scene import Step
 
 EQUATIONS = "equations"
 MOST_STEPS, EQUATION_WIDTH = 400, 112
+MOST_NACS = 3  # more are listed together, so that the constants stand out
 
 TITLES = {
     "liveness": "Live variables",
@@ -46,7 +47,11 @@ def shown(study: Study, value: Any) -> str:
     """A value in the student's terms. As is usual, constants leave out what is UNDEF."""
     if study.name == "constants" and isinstance(value, Mapping):
         known = {name: level for name, level in value.items() if level != "UNDEF"}
-        return written(known) if known else "all UNDEF"
+        varying = in_order(name for name, level in known.items() if level == "NAC")
+        if len(varying) <= MOST_NACS:
+            return written(known) if known else "all UNDEF"
+        numbers = ", ".join(facts_of({name: x for name, x in known.items() if x != "NAC"}))
+        return "{" + "; ".join(filter(None, [numbers, f"NAC: {', '.join(varying)}"])) + "}"
     return written(value)
 
 
@@ -89,7 +94,8 @@ class Replay:
 
     def _rules(self) -> str:
         kind, name = ("predecessor", "P") if self.is_forward else ("successor", "S")
-        meet = f"{self.study.meet_sign} of {self.far}[{name}] over each {kind} {name} of B"
+        word = {"∪": "union", "∩": "intersection"}.get(self.study.meet_sign, "meet")
+        meet = f"the {word} of {self.far}[{name}] over each {kind} {name} of B"
         return f"{self.near + '[B]':6} = {meet}\n{self.far + '[B]':6} = {self._formula('B')}"
 
     def _formula(self, name: str) -> str:
