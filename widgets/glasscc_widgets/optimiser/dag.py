@@ -20,10 +20,7 @@ from glasscc_widgets.tables import text_table
 
 MOST_BLOCKS, MOST_STATEMENTS = 30, 300
 TITLE = "The DAG of a block"
-CAPTION = (
-    "A node for each distinct value, with the names that hold it. `b₀` is what `b` holds on entry. "
-    "Where order matters, the arrows number the operands."
-)
+CAPTION = "Each value has one node, with the names that hold it. `b₀` is what `b` held on entry."
 
 
 def dag_picture(subject: Subject, at: int | None = None) -> Picture:
@@ -53,11 +50,9 @@ def dag_picture(subject: Subject, at: int | None = None) -> Picture:
         lines = {line.subject: line for line in function_listing(function, subject.notation)}
         for place, instruction in enumerate(instructions):
             line, key = lines[instruction], f"row {len(rows)}"
-            margin = [
-                Piece("" if place else name, colour="purple"),
-                Piece(line.number, colour="quiet"),
-            ]
-            rows.append(Row([*margin, line.text.strip()], key))
+            if not place:
+                rows.append(Row([Piece(name, colour="purple")]))
+            rows.append(Row([[Piece(f"{line.number:>4}", colour="quiet"), line.text]], key))
             now, node = growth.keys_after(instruction), growth.moments[instruction].node
             assert node is not None
             steps.append(
@@ -99,8 +94,8 @@ def _told(growth: Growth, instruction: ir.Instruction) -> str:
     node, code = moment.node, f"`{growth.notation.text(instruction)}`"
     assert node is not None
     label = f"`{growth.labels[node.number]}`"
-    if not moment.is_new and isinstance(instruction, ir.Copy):
-        told = f"{code} is a copy, and needs no operator's node."
+    if isinstance(instruction, ir.Copy):
+        told = f"{code} is only a copy, and computes nothing."
     elif not moment.is_new and isinstance(instruction, ir.Load):
         told = f"{code} reads a place whose value is known, since nothing can have changed it."
     elif not moment.is_new:
@@ -112,10 +107,8 @@ def _told(growth: Growth, instruction: ir.Instruction) -> str:
     else:
         told = f"{code} is there for its effect, so it always gets a node of its own."
     if dest:
-        verb = "moves" if moment.vacated else "is attached"
-        told += (
-            f" The name `{dest.name}` {verb} to {'it' if moment.is_new else f'the node {label}'}."
-        )
+        home = "that node" if not isinstance(instruction, ir.Copy) else "the node of its source"
+        told += f" The name `{dest.name}` {'moves' if moment.vacated else 'is attached'} to {home}."
     if moment.killed:
         loads = (f"`{growth.notation.text(n.instruction)}`" for n in moment.killed if n.instruction)
         which = listed(loads) if len(moment.killed) <= 3 else counted(len(moment.killed), "load")

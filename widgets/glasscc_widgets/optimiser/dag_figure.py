@@ -10,7 +10,17 @@ from glasscc.ir.notation import Notation
 from glasscc.ir.operands import written_by
 from glasscc.optimize.dag import COMMUTATIVE, Dag, Node
 from glasscc.optimize.memory import Aliases
-from glasscc_widgets.figure import Box, Card, Figure, Part, Point, Text, shortened, text_width
+from glasscc_widgets.figure import (
+    Box,
+    Card,
+    Curve,
+    Figure,
+    Part,
+    Point,
+    Text,
+    shortened,
+    text_width,
+)
 from glasscc_widgets.graphs import Edge, Graph, draw_graph
 from glasscc_widgets.graphviz_worker import LayoutError
 
@@ -33,7 +43,7 @@ class Growth:
     def __init__(
         self, instructions: Sequence[ir.Instruction], aliases: Aliases, notation: Notation, key: str
     ) -> None:
-        """Raises LayoutError if there is too much to draw. Every key of a part starts with `key`."""
+        """Raises LayoutError if there is too much to draw. Each part's key starts with `key`."""
         self.notation, self.key, self.dag = notation, key, Dag((), aliases)
         self.moments: dict[ir.Instruction, Moment] = {}
         for instruction in instructions:
@@ -95,7 +105,7 @@ class Growth:
         # Graphviz is asked to leave room in each node for the longest list of names that it has.
         cards = {
             self.node_key(node): Card(
-                f"{label} {max(names, key=text_width)}" if names else label,
+                f"{label}  {max(names, key=text_width)}" if names else label,
                 outline="box" if node.leaf else "pill",
             )
             for node, label, names in zip(nodes, self.labels, tags, strict=True)
@@ -110,10 +120,12 @@ class Growth:
             left, y = box.centre.x - text_width(cards[part.key].text) / 2, box.centre.y
             text = Text(Point(left, y), label, is_flush_left=True)
             parts[part.key] = replace(part, shapes=(box, text))
-            beside = Point(left + text_width(label + " "), y)
+            beside = Point(left + text_width(label + "  "), y)
+            top, bottom = (Point(left + text_width(label + " "), y + dy) for dy in (-8, 8))
+            divider = Curve((top, top, bottom, bottom), thickness=1)
             for tag in names:
                 written = Text(beside, tag, "red" if KILLED in tag else "blue", is_flush_left=True)
-                overlays.append(Part((written,), self._tag_key(node.number, tag)))
+                overlays.append(Part((divider, written), self._tag_key(node.number, tag)))
         edges = (part for part in drawn.parts if part.key not in cards)
         return replace(drawn, parts=(*edges, *parts.values(), *overlays))
 
@@ -121,16 +133,24 @@ class Growth:
         """The layout may put either operand on the left, so where order matters it is written."""
         is_ordered = len(set(node.children)) > 1 and node.op not in (*COMMUTATIVE, "offset")
         tail = self.node_key(node)
-        for place, child in enumerate(node.children, 1):
+        for place, child in enumerate(_operands(node), 1):
             yield Edge(tail, self.node_key(child), str(place) * is_ordered, key=f"{tail} edges")
 
     def formula(self, node: Node) -> str:
         """Such as `+(n1, n2)`. A leaf is known by its label, and any other node by its number."""
-        operands = (self.labels[c.number] if c.leaf else self.name(c) for c in node.children)
+        operands = (self.labels[c.number] if c.leaf else self.name(c) for c in _operands(node))
         return self.labels[node.number] + (f" ({', '.join(operands)})" if node.children else "")
 
     def name(self, node: Node) -> str:
         return f"n{sum(not other.leaf for other in self.dag.nodes[: node.number + 1])}"
+
+
+def _operands(node: Node) -> Sequence[Node]:
+    """In the order in which they are written: `a[j] = y` has its value last."""
+    if isinstance(node.instruction, ir.Store):
+        address, value, *index = node.children
+        return (address, *index, value)
+    return node.children
 
 
 def _operator(instruction: ir.Instruction | None) -> str:

@@ -1,7 +1,7 @@
 """The picture `passes`: the optimiser's work as a diff, each change with its reason."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from glasscc.ir import code as ir
@@ -24,7 +24,7 @@ from glasscc_widgets.tables import text_table
 MOST_CHANGES = 400  # to have a step each
 MOST_ROWS = 1200
 MOST_DAGS, LARGEST_DAG = 12, 30  # the second is in nodes
-ROW_HEIGHT, STRIP_WIDTH, TALLEST = 26, 222, 440  # in pixels
+ROW_HEIGHT, STRIP_WIDTH, TALLEST = 25, 200, 450  # in pixels
 NO_DAG = "no dag"
 CAPTION = "On the left is the code as a pass found it; on the right, what the pass has changed."
 
@@ -116,7 +116,10 @@ def scene_of(story: Story, most_rows: int = MOST_ROWS) -> Scene:
     height = min(TALLEST, ROW_HEIGHT * (max(tallest, len(both)) + 2))
     panels = [Panel("Passes", _strip(story, height)), Panel("Code", sheet.table())]
     if story.dags:
-        panels.append(Panel("The block's DAG so far", overlaid([*story.dags, _no_dag()])))
+        # A part that no step shows would never be hidden.
+        dags, shown = overlaid([*story.dags, _no_dag()]), {k for s in sheet.steps for k in s.show}
+        parts = tuple(part for part in dags.parts if part.key in shown)
+        panels.append(Panel("The block's DAG so far", replace(dags, parts=parts)))
     notes = list(story.notes)
     if sheet.is_cut:
         notes.append(f"Only the first {most_rows:,} lines are shown, to keep the picture small.")
@@ -190,7 +193,7 @@ def _strip(story: Story, least_height: float) -> Figure:
     for number, (key, (name, changes, length)) in enumerate(zip(keys, rows, strict=True)):
         y, size = 4 + (number + 0.5) * pitch, 13 if number else 11
         colour: Colour = "text" if key else "quiet"
-        starts = 10, 152 - text_width(changes, size), STRIP_WIDTH - 10 - text_width(length, size)
+        starts = 10, 134 - text_width(changes, size), STRIP_WIDTH - 10 - text_width(length, size)
         texts = [
             Text(Point(x, y), text, colour, size, is_flush_left=True)
             for x, text in zip(starts, (name, changes, length), strict=True)

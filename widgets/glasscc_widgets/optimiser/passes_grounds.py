@@ -33,8 +33,10 @@ def grounds_of(change: Changed, facts: Facts) -> list[ir.Instruction]:
             operands = [operand for old in moved for operand in used_by(old)]
             return [*_label(graph, header), *_assignments(graph, moved, operands)]
         case (
-            reasons.Induction(_, counter) | reasons.CountsExactly(counter) | reasons.OnlyCounts(counter)
-        ):  # fmt: skip
+            reasons.Induction(_, counter)
+            | reasons.CountsExactly(counter)
+            | reasons.OnlyCounts(counter)
+        ):
             readers = [old for old in change.edits if counter in used_by(old)]
             return _assignments(graph, readers, [counter])
     return []

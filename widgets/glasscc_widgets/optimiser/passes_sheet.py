@@ -7,6 +7,8 @@ from glasscc_widgets.scene import Piece, Row, Step, Table
 
 COLUMNS: dict[str, Colour] = {"number": "quiet", "old": "text", "sign": "quiet", "new": "blue"}
 
+BLANK = " "  # a piece with no text at all would change the height of its row
+
 Cells = tuple[str, str, str, str]  # as in COLUMNS
 
 
@@ -36,7 +38,7 @@ class Sheet:
             self._write({f"sign {row}": sign, f"new {row}": text})
 
     def _write(self, texts: Mapping[str, str]) -> None:
-        self._written |= {key: t for key, t in texts.items() if self._texts.get(key, "") != t}
+        self._written |= {k: t or BLANK for k, t in texts.items() if self._texts.get(k, "") != t}
         self._texts |= texts
 
     def anchor(self, row: int) -> str:
@@ -59,7 +61,7 @@ class Sheet:
 
     def table(self) -> Table:
         def row(number: int) -> Row:
-            cells = [[Piece("", f"{name} {number}", colour)] for name, colour in COLUMNS.items()]
+            cells = [[Piece(BLANK, f"{name} {number}", colour)] for name, colour in COLUMNS.items()]
             if number in self._anchors:
                 cells[0].append(Piece("", f"anchor {number}"))
             return Row(cells, row_key(number))

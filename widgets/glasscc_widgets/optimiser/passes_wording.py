@@ -60,6 +60,8 @@ def sentence(change: Changed, notation: Notation) -> str:
             )
         case reasons.Folded(value):
             return f"{code(old)} reads only constants, so its value is known now: {name(value)}."
+        case reasons.Identity(law) if law.startswith("c "):
+            return f"{code(old)} says the same as {code(new[0])}, which has its constant second."
         case reasons.Identity(law):
             return f"{code(old)} becomes {code(new[0])}, by the law `{law}`."
         case reasons.KnownOutcome(is_taken):
