@@ -99,9 +99,10 @@ class Progress:
         return self.instruction is None and bool(to_come) and machine.pc - len(done) == entry
 
     @cached_property
-    def is_in_epilogue(self) -> bool:
+    def is_in_shared_epilogue(self) -> bool:
+        """Its lines are credited to the last instruction, whichever `return` led there."""
         machine, active = self.watcher.machine, self.activation
-        if not self.lines[1]:
+        if not (self.lines[1] and active.frame.has_frame_pointer):
             return False
         found = epilogues(lines_of(machine.image, active.function), active.frame)
         return any(machine.pc in epilogue for epilogue in found)

@@ -18,6 +18,7 @@ MOST_BLOCKS = 24
 MOST_ELEMENTS = 16  # of an array that is shown whole
 MOST_LEAVES = 64  # in one object, or thereabouts
 WORD = types.Arithmetic("word", types.INT.scalar, types.INT.rank)  # of a block with no type yet
+BITS = types.Arithmetic("bits", types.INT.scalar, types.INT.rank)  # a word to show in hexadecimal
 
 
 @dataclass(frozen=True)

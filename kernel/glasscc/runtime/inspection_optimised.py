@@ -7,10 +7,11 @@ from dataclasses import replace
 from glasscc.frontend import types
 from glasscc.ir import code as ir
 from glasscc.ir.code import scalar_of
+from glasscc.machine.memory import DATA_BASE
 from glasscc.runtime import inspection_frames as frames
 from glasscc.runtime.extents import inlined_from
 from glasscc.runtime.inspection_calls import Progress, name_of
-from glasscc.runtime.inspection_objects import Held, Object
+from glasscc.runtime.inspection_objects import BITS, Held, Object
 from glasscc.runtime.locations import locate
 from glasscc.runtime.moments import Role
 from glasscc.runtime.shadow import written_name
@@ -26,7 +27,7 @@ def contents_of(call: Progress) -> tuple[list[Object], list[Held]]:
 
 def guest_of(call: Progress) -> str:
     """The inlined function whose code is running in this frame, if there is one."""
-    step = None if call.is_in_epilogue else call.instruction
+    step = None if call.is_in_shared_epilogue else call.instruction
     return inlined_from(step.span if step else None, call.activation.function, call.watcher.module)
 
 
@@ -73,6 +74,8 @@ def _other_slots(call: Progress) -> Iterator[Object]:
     type_: types.Type
     for register, offset in frame.saved_registers.items():
         type_ = types.DOUBLE if register.startswith("$f") else types.INT
+        if type_ is types.INT and call.watcher.word_at(active.frame_pointer + offset) >= DATA_BASE:
+            type_ = BITS  # most likely an address
         found = frames.object_at(call, register, offset, type_, "saved register")
         yield replace(found, is_blank=offset in call.unwritten, note="the caller's")
     for variable, offset in frame.variables.items():

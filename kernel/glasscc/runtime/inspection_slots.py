@@ -8,6 +8,7 @@ from glasscc.frontend.types import ILP32, Array, Pointer, Struct, Type
 from glasscc.machine.registers import SP
 from glasscc.runtime import values
 from glasscc.runtime.inspection_objects import (
+    BITS,
     MOST_ELEMENTS,
     MOST_LEAVES,
     WORD,
@@ -80,6 +81,8 @@ class Opener:
                 return self._pointer(slot, *self.survey.pointer_at(address), target)
             case _ if type_ is WORD and self.survey.pointer_at(address)[1]:
                 return self._pointer(slot, *self.survey.pointer_at(address), types.VOID)
+            case _ if type_ is BITS:
+                return replace(slot, value=hexadecimal(self.survey.watcher.word_at(address)))
             case types.Arithmetic():
                 return self._number(slot, self._bytes(address, size), type_)
         return replace(slot, value=LEFT_OUT)

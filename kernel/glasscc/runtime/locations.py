@@ -49,7 +49,11 @@ def locate(call: Progress, variable: ir.Var) -> Location | None:
     if variable in call.routine.addressed:
         return slot
     step = call.instruction
-    if step is None or call.is_in_epilogue or variable not in allocation.live_before.get(step, ()):
+    if (
+        step is None
+        or call.is_in_shared_epilogue
+        or variable not in allocation.live_before.get(step, ())
+    ):
         return None
     if register is None:
         return slot
