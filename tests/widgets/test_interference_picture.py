@@ -102,7 +102,7 @@ def test_a_variable_whose_address_is_taken_gets_no_register():
     ("text", "said"),
     [
         ("a -- b -- c; a .. c", "Briggs's test: together they would have 0 crowded neighbours"),
-        ("a -- b; a .. r1; b -- r1", "of the 1 neighbour of `a`, 1 (`b`) interferes with `r1`"),
+        ("a -- b; a .. r1; b -- r1", "every neighbour of `a` (`b`) interferes with `r1`"),
         ("a -- b -- c -- d; a .. d", "(together they would have 2 crowded neighbours)"),
         ("a -- b; a .. b", "interfere, so the move between them has to stay"),
         ("a -- b -- c -- a; cost a 9; cost b 3; cost c 5", "3 ÷ 2 = 1.5, against 2.5 for `c`"),
@@ -144,7 +144,7 @@ def test_a_graph_cell_takes_its_registers_from_its_flags():
 
 @pytest.mark.parametrize("text", ["a", "r1", "a -- b", "a .. b", "a; cost a 0"])
 def test_the_smallest_graphs_are_drawn(text):
-    assert "<svg" in graph_cell("--registers 1 --precoloured r1", text).html
+    assert "Interference graph" in graph_cell("--registers 1 --precoloured r1", text).html
 
 
 def test_a_big_graph_is_a_table_that_says_so():

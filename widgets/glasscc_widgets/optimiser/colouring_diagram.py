@@ -1,8 +1,11 @@
 """An interference graph on a ring, beside its stack. On a ring, any two nodes can gain an edge."""
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import combinations, product
-from math import cos, hypot, pi, sin, tau
+from functools import cache
+from itertools import accumulate, combinations, pairwise, product
+from math import cos, hypot, sin, tau
 
 from glasscc_widgets.figure import (
     DETAIL_SIZE,
@@ -23,11 +26,15 @@ from glasscc_widgets.optimiser.colouring_story import Moment, Pair
 Drawn = tuple[Part, Mark | None]
 HUES: tuple[Colour, ...] = ("blue", "green", "purple", "orange", "red")
 NODE_HEIGHT, SLOT, LEGEND, LONGEST_NAME = 42, 23, 30, 14
+TALLEST_RADIUS, MANY_EDGES = 220, 50
 
 
 def hues_of(colours: Mapping[str, str | None], registers: Sequence[str]) -> dict[str, Colour]:
-    """No two registers share a hue: when the hues run out, the rest are plain."""
-    used = [register for register in registers if register in colours.values()]
+    """No two registers share a hue: if there are too few hues, the least shared go plain."""
+    holders = Counter(colours.values())
+    used = [register for register in registers if holders[register]]
+    if len(used) > len(HUES):
+        used.sort(key=lambda register: -holders[register])
     return {r: HUES[index] if index < len(HUES) else "text" for index, r in enumerate(used)}
 
 
@@ -47,13 +54,16 @@ class Diagram:
         self.hues = hues_of({n: last.colours[n] for n in nodes}, registers)
         self.has_moves, self.has_calls = bool(last.moves), bool(last.crossing)
         self.widths = {node: self._width(node, moments) for node in nodes}
-        links = [p for p in (*self._edges(last), *last.moves) if p <= self.widths.keys()]
+        links = [p for p in (*self._edges(last), *[*last.moves] * 4) if p <= self.widths.keys()]
+        self.route = cache(self._route)  # most edges are drawn at many moments
+        self.is_dense = len(list(self._edges(last))) > MANY_EDGES
         self.places = self._on_ring(_untangled(nodes, links))
         names = [_label(node, m) for m in moments for node, _ in m.stack[-1:]]
         self.slot_width = max([44, *(text_width(name + " ?") + 12 for name in names)])
         deepest = max(len(moment.stack) for moment in moments)
+        self.slot = min(SLOT, max(16, 2 * TALLEST_RADIUS / max(1, deepest)))
         self.stack_x = max(2 * self.centre.x, 130) + 16 + self.slot_width / 2
-        self.floor = max(2 * self.centre.y - 22, deepest * SLOT + 6)
+        self.floor = max(2 * self.centre.y - 22, deepest * self.slot + 6)
         legend = 110 + 75 * self.has_moves + 140 * self.has_calls
         self.width = max(self.stack_x + self.slot_width / 2 + 8, legend)
         self.height = self.floor + 22 + LEGEND
@@ -66,13 +76,11 @@ class Diagram:
     def _on_ring(self, order: Sequence[str]) -> dict[str, Point]:
         """The smallest ring on which no two nodes touch."""
         count = len(order)
-        angles = [tau * (i - 0.5 * (count % 2 == 0)) / count - pi / 2 for i in range(count)]
-        radius = 40.0 + 10 * min(count, 9)
+        radius, usual = 40.0 + 10 * min(count, 9), sum(self.widths.values()) / count
         while True:
-            at = {
-                node: Point(1.1 * radius * cos(angle), radius * sin(angle))
-                for node, angle in zip(order, angles, strict=True)
-            }
+            # Once it is as tall as a panel, it only grows wider.
+            across, down = 1.2 * radius, min(radius, TALLEST_RADIUS)
+            at = dict(zip(order, _spaced(count, across, down, usual), strict=True))
             if all(
                 abs(at[a].x - at[b].x) > (self.widths[a] + self.widths[b]) / 2 + 16
                 or abs(at[a].y - at[b].y) > NODE_HEIGHT + 12
@@ -98,17 +106,18 @@ class Diagram:
     def parts(self, moment: Moment) -> Iterator[Drawn]:
         edges = list(self._edges(moment))
         for edge in edges:
-            curve = Curve(self._route(edge), "quiet", thickness=1.3)
+            route = self.route(edge)
+            curve = Curve(route, "line", thickness=0.7) if self.is_dense else Curve(route, "quiet")
             yield Part((curve,)), "lit" if edge in moment.lit else None
         for move in moment.moves:
-            dots = _dotted(self._route(move, aside=22 * (move in edges)))
+            dots = _dotted(self.route(move, aside=22 * (move in edges)))
             yield Part(dots), "lit" if move in moment.lit_moves else None
         for node in self.widths:
             yield self._node(node, moment), mark_of(moment, node)
         for depth, (node, may_spill) in enumerate(moment.stack):
-            at = Point(self.stack_x, self.floor - (depth + 0.5) * SLOT - 2)
+            at = Point(self.stack_x, self.floor - (depth + 0.5) * self.slot - 2)
             text = Text(at, _label(node, moment) + " ?" * may_spill)
-            box = Box(at, self.slot_width, SLOT - 3, 3, "red" if may_spill else "quiet")
+            box = Box(at, self.slot_width, self.slot - 2, 3, "red" if may_spill else "quiet")
             yield Part((box, text)), "lit" if node in moment.lit else None
 
     def fixtures(self) -> Iterator[Part]:
@@ -196,6 +205,18 @@ class Diagram:
                 (middle, outside) if self._covers(node, middle, 1) else (inside, middle)
             )
         return outside
+
+
+def _spaced(count: int, across: float, down: float, width: float) -> list[Point]:
+    """Points round an ellipse, so far apart that nodes of this width have equal gaps."""
+    rim = [Point(across * sin(tau * i / 720), -down * cos(tau * i / 720)) for i in range(721)]
+    gaps = (
+        max(abs(a.x - b.x) / (width + 16), abs(a.y - b.y) / (NODE_HEIGHT + 12))
+        for a, b in pairwise(rim)
+    )
+    distances = list(accumulate(gaps, initial=0.0))
+    shares = ((i - 0.5 * (count % 2 == 0)) / count % 1 for i in range(count))
+    return [rim[bisect_left(distances, share * distances[-1])] for share in shares]
 
 
 def _label(node: str, moment: Moment) -> str:

@@ -167,7 +167,7 @@ class Story:
             + ". It goes on the stack, marked `?`: it may yet find a register.",
             may_spill=True,
         )
-        details = {n: f"{number(price)}÷{count}" for n, (price, count) in ratios.items()}
+        details = {n: f"{number(price)}/{count}" for n, (price, count) in ratios.items()}
         return replace(moment, details={**moment.details, **details})
 
     def pushed(self, node: str, sentence: str, may_spill: bool = False) -> Moment:
@@ -222,16 +222,18 @@ class Story:
             n for n in neighbours if n in self.adjacent[kept] or {n, kept} <= {*self.registers}
         ]
         rest = [n for n in neighbours if n not in shared]
-        parts = [
-            f"{len(nodes)} ({self.names(nodes)}) {singular if len(nodes) == 1 else plural} {what}"
-            for nodes, singular, plural, what in (
-                (shared, "interferes", "interfere", f"with `{self.name(kept)}` already"),
-                (rest, "has", "have", f"degree less than K = {self.k}"),
-            )
-            if nodes
-        ]
-        whole = f"the {counted(len(neighbours), 'neighbour')} of `{self.name(merged)}`"
-        return f"of {whole}, {' and '.join(parts)}"
+        already = f"with `{self.name(kept)}` already"
+        if kept in self.clobbered and all(node in self.crossing for node in shared):
+            already += ", by crossing a call"
+        light, whose = f"degree less than K = {self.k}", f"of `{self.name(merged)}`"
+        if not (shared and rest):
+            fact = f"interferes {already}" if shared else f"has {light}"
+            return f"every neighbour {whose} ({self.names(neighbours)}) {fact}"
+        return (
+            f"of the {len(neighbours)} neighbours {whose}, {len(shared)} ({self.names(shared)}) "
+            f"{'interferes' if len(shared) == 1 else 'interfere'} {already}, and "
+            f"{len(rest)} ({self.names(rest)}) {'has' if len(rest) == 1 else 'have'} {light}"
+        )
 
     def constrained(self, one: str, other: str) -> Moment:
         why = "are different registers" if {one, other} <= {*self.registers} else "interfere"

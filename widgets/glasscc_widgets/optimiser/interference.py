@@ -12,6 +12,7 @@ from glasscc.backends.target import RegisterClass
 from glasscc.ir import code as ir
 from glasscc.ir.notation import Notation
 from glasscc.optimize.editor import Facts
+from glasscc.optimize.memory import Aliases
 from glasscc.optimize.schedule import Options, optimise
 from glasscc.optimize.subject import Subject
 from glasscc_widgets.optimiser.colouring_pictures import MOST_NODES, Exhibit, colouring, table
@@ -55,11 +56,11 @@ def as_typed(subject: Subject, registers: int | None) -> list[Exhibit]:
 
 def _without_exposed(facts: Facts, kind: RegisterClass) -> tuple[Problem, list[str]]:
     """No pass has turned the variables that a pointer can reach into loads and stores."""
-    task = problem(facts, MIPS, kind)
-    exposed = [variable.name for variable in task.nodes if variable in facts.aliases.exposed]
+    task, reachable = problem(facts, MIPS, kind), Aliases(facts.function).exposed
+    exposed = [variable.name for variable in task.nodes if variable in reachable]
     if not exposed:
         return task, []
-    nodes = {v: node for v, node in task.nodes.items() if v not in facts.aliases.exposed}
+    nodes = {v: node for v, node in task.nodes.items() if v not in reachable}
     graph = interference(facts, MIPS, nodes, task.registers)
     note = f"Kept in memory, where a pointer or a call can reach: {listed(exposed)}."
     return Problem(nodes, graph, task.registers), [note]
