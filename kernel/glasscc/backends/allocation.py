@@ -23,6 +23,7 @@ class Allocation:
     # At -O1:
     live_before: Mapping[ir.Instruction, Live] = field(default_factory=dict)
     live_at_entry: Live = frozenset()
+    constants: Mapping[Var, ir.Operand] = field(default_factory=dict)  # kept for a loop's use
 
 
 def allocate_temporaries(function: ir.Function, target: Target) -> Allocation:

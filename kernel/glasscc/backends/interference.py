@@ -27,7 +27,7 @@ def interference(
     avoided: dict[tuple[str, ...], set[Var]] = {}  # by the registers that they must stay out of
 
     def separate(dest: Var | None, live: set[Var], source: Operand | None = None) -> None:
-        if dest in variables:
+        if dest and dest in variables:
             for other in sorted(live & rank.keys(), key=rank.__getitem__):
                 if other != source:  # a move's two ends hold one value, so they may share
                     graph.add_edge(variables[dest], variables[other])

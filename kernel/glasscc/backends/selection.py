@@ -89,4 +89,4 @@ def without_spilled(
             live[body[-1]] = live[old]
     spilled = [variable for variable in allocation.spilled if variable not in again]
     function = replace(facts.function, body=tuple(body))
-    return function, replace(allocation, spilled=spilled, live_before=live)
+    return function, replace(allocation, spilled=spilled, live_before=live, constants=constants)

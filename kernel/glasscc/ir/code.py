@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from glasscc.arithmetic import Number, Scalar
 from glasscc.frontend.types import ILP32, Field, Layout, Type
@@ -54,6 +54,7 @@ class Address:
 
 
 Operand = Var | Const | Address
+Reads = tuple[tuple[Operand, ...], tuple[Var, ...]]  # operands, and the variables among them
 
 
 def scalar_of(operand: Operand) -> Scalar:
@@ -67,6 +68,7 @@ def scalar_of(operand: Operand) -> Scalar:
 @dataclass(frozen=True, eq=False)
 class _Instruction:
     span: Span = field(kw_only=True, repr=False)
+    memo: ClassVar[Reads | None] = None  # each instruction's own, once `operands.py` has set it
 
 
 @dataclass(frozen=True, eq=False)

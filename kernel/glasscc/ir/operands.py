@@ -24,15 +24,23 @@ READS: dict[type, tuple[str, ...]] = {
 
 
 def read_by(instruction: ir.Instruction) -> tuple[ir.Operand, ...]:
-    if isinstance(instruction, ir.Call):
-        return instruction.arguments
-    parts = vars(instruction)
-    return tuple([parts[name] for name in READS[type(instruction)] if parts[name]])
+    return (instruction.memo or _remember(instruction))[0]
 
 
-def used_by(instruction: ir.Instruction) -> list[ir.Var]:
+def used_by(instruction: ir.Instruction) -> tuple[ir.Var, ...]:
     """The variables that it reads by name. To take an address is not to read."""
-    return [operand for operand in read_by(instruction) if isinstance(operand, ir.Var)]
+    return (instruction.memo or _remember(instruction))[1]
+
+
+def _remember(instruction: ir.Instruction) -> ir.Reads:
+    """The optimiser asks about each instruction dozens of times."""
+    if isinstance(instruction, ir.Call):
+        operands = instruction.arguments
+    else:
+        operands = tuple(filter(None, [getattr(instruction, n) for n in READS[type(instruction)]]))
+    memo = operands, tuple([operand for operand in operands if isinstance(operand, ir.Var)])
+    object.__setattr__(instruction, "memo", memo)
+    return memo
 
 
 def written_by(instruction: ir.Instruction) -> ir.Var | None:
@@ -44,7 +52,7 @@ def written_by(instruction: ir.Instruction) -> ir.Var | None:
 def variables_of(instruction: ir.Instruction) -> list[ir.Var]:
     """Those that it reads, then the one that it writes."""
     dest = written_by(instruction)
-    return [*used_by(instruction), dest] if dest else used_by(instruction)
+    return [*used_by(instruction), dest] if dest else list(used_by(instruction))
 
 
 def reading(instruction: Kind, substitute: Callable[[ir.Operand], ir.Operand]) -> Kind:
@@ -58,12 +66,12 @@ def reading(instruction: Kind, substitute: Callable[[ir.Operand], ir.Operand]) -
     return changed(instruction, **changes)
 
 
-def substituted(instruction: Kind, values: Mapping[ir.Operand, ir.Operand]) -> Kind:
+def substituted(instruction: Kind, values: Mapping[Any, ir.Operand]) -> Kind:
     return reading(instruction, lambda operand: values.get(operand, operand))
 
 
 def changed(instruction: Kind, **changes: Any) -> Kind:
     """A new instruction, even if nothing differs: each may stand in only one place."""
     new = object.__new__(type(instruction))  # as `dataclasses.replace`, at a tenth of the cost
-    vars(new).update(vars(instruction), **changes)
+    vars(new).update(vars(instruction), memo=None, **changes)
     return new

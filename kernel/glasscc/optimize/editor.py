@@ -27,11 +27,14 @@ class Changed:
 
 
 class Facts:
-    """What is known about one version of a function. Each is worked out when first asked for."""
+    """What is known about one version of a function, in which the `loads` pass has nothing to do.
+
+    Each fact is worked out when it is first asked for.
+    """
 
     def __init__(self, function: ir.Function) -> None:
         self.function = function
-        self.aliases = Aliases(function)
+        self.aliases = Aliases(function, is_spelt_out=True)
         self.fruitless: set[str] = set()  # the passes that have found nothing to do here
 
     @cached_property

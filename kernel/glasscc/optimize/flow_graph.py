@@ -9,6 +9,8 @@ from typing import Literal
 from glasscc.ir import code as ir
 from glasscc.ir.operands import used_by, written_by
 
+JUMPS = (ir.Jump, ir.Branch)
+ENDINGS = (*JUMPS, ir.Return)
 Lead = Literal["first", "target", "after a jump"]
 
 
@@ -41,13 +43,13 @@ class Block:
 
 def leaders(body: Sequence[ir.Instruction]) -> dict[int, Lead]:
     """The index of each instruction that starts a block, and the rule that makes it do so."""
-    targets = {i.target for i in body if isinstance(i, ir.Jump | ir.Branch)}
+    targets = {i.target for i in body if isinstance(i, JUMPS)}
     found: dict[int, Lead] = {0: "first"}
     start = 0  # of the run of labels that ends here, which all name one place
     for index, instruction in enumerate(body):
         if not isinstance(instruction, ir.Label):
             start = index + 1
-            if isinstance(instruction, ir.Jump | ir.Branch | ir.Return) and start < len(body):
+            if isinstance(instruction, ENDINGS) and start < len(body):
                 found[start] = "after a jump"
         elif instruction.name in targets and start:
             found[start] = "target"
@@ -72,7 +74,7 @@ class FlowGraph:
             if isinstance(label, ir.Label)
         }
         for block in self.blocks:
-            if isinstance(block.last, ir.Jump | ir.Branch):
+            if isinstance(block.last, JUMPS):
                 block.successors.append(self.labelled[block.last.target])
             if (following := self.fall_through(block)) and following not in block.successors:
                 block.successors.append(following)

@@ -10,12 +10,15 @@ from glasscc.ir.operands import read_by, variables_of, written_by
 
 
 class Aliases:
-    def __init__(self, function: ir.Function) -> None:
+    def __init__(self, function: ir.Function, is_spelt_out: bool = False) -> None:
         self.function = function
+        self.is_spelt_out = is_spelt_out  # the `loads` pass has run, so that nothing is exposed
 
     @cached_property
     def exposed(self) -> frozenset[Var]:
         """The variables that the code names, and that a pointer or a call could reach as well."""
+        if self.is_spelt_out:
+            return frozenset()
         body = self.function.body
         addressed = {o.variable for i in body for o in read_by(i) if isinstance(o, Address)}
         named = (variable for instruction in body for variable in variables_of(instruction))

@@ -52,7 +52,8 @@ def _integer(
     out: Writer, result: str, op: str, left: Operand, right: Operand, scalar: Scalar
 ) -> None:
     mnemonic, first = (SIGNED if scalar.is_signed else UNSIGNED)[op], out.fetch(left)
-    number = wrap(int(right.value)) if isinstance(right, Const) else None
+    known = out.allocation.constants.get(right) if isinstance(right, Var) else right
+    number = wrap(int(known.value)) if isinstance(known, Const) else None
     if short := with_immediate(mnemonic, right):
         out.emit(short[0], result, first, short[1])
         return

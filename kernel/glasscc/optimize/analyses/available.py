@@ -66,9 +66,9 @@ class Available:
 
 
 def available(
-    aliases: Aliases, wanted: Container[Expression | None], everything: Iterable[Expression] = ()
+    aliases: Aliases, wanted: Container[Expression | None]
 ) -> Analysis[frozenset[Expression]]:
-    """Of the `wanted` expressions. A textbook's first guess is `everything`."""
+    """Of the `wanted` expressions."""
 
     def transfer(block: Block, arriving: frozenset[Expression]) -> frozenset[Expression]:
         point = Available(aliases, arriving)
@@ -77,4 +77,4 @@ def available(
             point.step(instruction, computed if computed in wanted else None)
         return frozenset(point.now)
 
-    return Analysis("forward", frozenset(), operator.and_, transfer, frozenset(everything) or None)
+    return Analysis("forward", frozenset(), operator.and_, transfer)

@@ -54,11 +54,10 @@ class Equalities:
 
 def copies(
     aliases: Aliases,
-    everything: Iterable[Equality] = (),
     live_out: Mapping[Block, Live] | None = None,
     recognise: Recogniser = copy_of,
 ) -> Analysis[frozenset[Equality]]:
-    """A textbook's first guess is `everything`. Given `live_out`, the dead are forgotten."""
+    """Given `live_out`, the dead are forgotten, which saves time."""
 
     def transfer(block: Block, arriving: frozenset[Equality]) -> frozenset[Equality]:
         point = Equalities(aliases, arriving, recognise)
@@ -66,4 +65,4 @@ def copies(
             point.step(instruction)
         return frozenset(e for e in point.of.values() if not live_out or e[0] in live_out[block])
 
-    return Analysis("forward", frozenset(), operator.and_, transfer, frozenset(everything) or None)
+    return Analysis("forward", frozenset(), operator.and_, transfer)

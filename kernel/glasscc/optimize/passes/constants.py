@@ -1,6 +1,6 @@
 """Constant propagation: where a variable can hold only one value, use the value."""
 
-from glasscc.ir.code import Const, Operand
+from glasscc.ir.code import Const
 from glasscc.ir.operands import substituted, used_by
 from glasscc.optimize.analyses import constants as analysis
 from glasscc.optimize.dataflow import solve
@@ -18,7 +18,6 @@ def propagate_constants(editor: Editor) -> None:
         for step in block.instructions:
             known = {v: c for v in used_by(step) if isinstance(c := values.get(v), Const)}
             if known:
-                replacements: dict[Operand, Operand] = {**known}
                 reason = KnownConstants(tuple(known.items()))
-                editor.change({step: [substituted(step, replacements)]}, reason)
+                editor.change({step: [substituted(step, known)]}, reason)
             analysis.step(step, values, aliases)

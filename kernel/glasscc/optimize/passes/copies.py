@@ -1,7 +1,7 @@
 """Copy propagation: after `x := y`, use `y` for `x`, in the hope that the copy becomes dead."""
 
 from glasscc.ir import code as ir
-from glasscc.ir.code import Operand, Var
+from glasscc.ir.code import Var
 from glasscc.ir.operands import changed, substituted, used_by, written_by
 from glasscc.optimize.analyses.copies import Equalities, copies
 from glasscc.optimize.analyses.liveness import backwards
@@ -19,8 +19,7 @@ def propagate_copies(editor: Editor) -> None:
         point = Equalities(aliases, arriving[block])
         for step in block.instructions:
             if sources := {v: point.of[v][1] for v in used_by(step) if v in point.of}:
-                replacements: dict[Operand, Operand] = {**sources}
-                new = substituted(step, replacements)
+                new = substituted(step, sources)
                 editor.change({step: [new]}, AvailableCopies(tuple(sources.items())))
                 step = new
             point.step(step)

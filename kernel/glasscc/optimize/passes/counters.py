@@ -90,8 +90,8 @@ def _count_with(
     code = polynomials.Code(editor.temporary, test.span)
     final = polynomials.plus(end, follower, code.number(distance), test.span)
     new = changed(test, op="!=", left=follower, right=end)
-    edits = {top: [*code.instructions, final, top], test: [new]}
-    editor.change(edits, OnlyCounts(counter, follower, end))
+    reason = OnlyCounts(counter, follower, end)
+    editor.change({top: [*code.instructions, final, top], test: [new]}, reason)
 
 
 def _only_counts(editor: Editor, loop: Loop, counter: Var) -> bool:

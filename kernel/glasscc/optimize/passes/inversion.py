@@ -35,6 +35,7 @@ def _invert(
     past = ir.Label(editor.name("L"), span=test.span)
     *work, again = _copy_of(editor, header, test)
     assert isinstance(again, ir.Branch)
+    ending: list[ir.Instruction]
     if graph.labelled[header.last.target] in loop.blocks:
         ending = [again, ir.Jump(past.name, span=test.span)]
     elif repeat := negated(again, past.name):

@@ -31,6 +31,8 @@ def _past_known_tests(editor: Editor) -> None:
         test = _only_instruction(block)
         if not (isinstance(test, ir.Branch) and isinstance(test.right, Const)):
             continue
+        if any(source.number >= block.number for source in block.predecessors):
+            continue  # a loop would gain a second entrance, and `invert` does better
         top, past = block.instructions[0], None
         assert isinstance(top, ir.Label)
         for source in block.predecessors:
@@ -57,7 +59,7 @@ def _past_jumps(editor: Editor) -> None:
     }
     for jump in (block.last for block in graph.order):
         if isinstance(jump, ir.Jump | ir.Branch) and jump.target in onward:
-            path, target = {}, jump.target
+            path, target = dict[str, None](), jump.target
             while target in onward and target not in path:  # an endless loop has no end to find
                 path[target], target = None, onward[target]
             onward.update(dict.fromkeys(path, target))

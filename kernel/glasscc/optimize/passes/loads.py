@@ -8,18 +8,23 @@ from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Operand, scalar_of
 from glasscc.ir.operands import changed, reading, used_by, variables_of, written_by
 from glasscc.optimize.editor import Editor
+from glasscc.optimize.memory import Aliases
 from glasscc.optimize.reasons import LivesInMemory
 
 
 def spell_out_memory(editor: Editor) -> None:
-    exposed = editor.facts.aliases.exposed
+    exposed = Aliases(editor.function).exposed
     for instruction in editor.function.body if exposed else ():
         if named := tuple(dict.fromkeys(v for v in variables_of(instruction) if v in exposed)):
-            editor.change({instruction: _spelt_out(editor, instruction)}, LivesInMemory(named))
+            editor.change(
+                {instruction: _spelt_out(editor, instruction, exposed)}, LivesInMemory(named)
+            )
 
 
-def _spelt_out(editor: Editor, instruction: ir.Instruction) -> list[ir.Instruction]:
-    exposed, span = editor.facts.aliases.exposed, instruction.span
+def _spelt_out(
+    editor: Editor, instruction: ir.Instruction, exposed: frozenset[ir.Var]
+) -> list[ir.Instruction]:
+    span = instruction.span
     code: list[ir.Instruction] = []
     loaded: dict[Operand, Operand] = {}
     for variable in used_by(instruction):

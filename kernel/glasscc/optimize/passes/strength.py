@@ -123,9 +123,11 @@ def _counter_of(dest: Var, form: Polynomial, counters: Counters) -> Var | None:
 
 
 def _pays(editor: Editor, family: list[Derived], increments: list[Increment]) -> bool:
-    """The follower is updated with its counter, so it should be used at least as often."""
+    """The follower is updated with its counter, so it should be used about as often."""
     dominates = editor.facts.loops.dominators.dominates
-    return len(increments) <= MOST_FOLLOWERS and all(
+    if len(increments) > MOST_FOLLOWERS:
+        return False
+    return len(family) > len(increments) or all(
         any(dominates(each.block, step.block) for each in family) for step in increments
     )
 
