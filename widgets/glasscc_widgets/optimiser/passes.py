@@ -57,7 +57,8 @@ def story_of(subject: Subject) -> Story:
     stages = list(history.record(module, options))
     is_detailed = sum(len(run.events) for s in stages for run in s.runs) <= MOST_CHANGES
     busy = [stage for stage in stages if any(run.events for run in stage.runs)]
-    rounds = [history.round_of(stage, notation, is_detailed) for stage in busy]
+    listings = history.Listings(notation)
+    rounds = [history.round_of(stage, listings, is_detailed) for stage in busy]
     tried = dict.fromkeys(options.passes)
     if history.is_fragment(module):
         tried.pop("peephole", None)
@@ -78,7 +79,7 @@ def story_of(subject: Subject) -> Story:
     if idle := [name for name in tried if all(each.name != name for each in rounds)]:
         notes.append(f"Found nothing to change: {listed(f'`{name}`' for name in idle)}.")
     growths, dags = _dags(busy if is_detailed else [], notation)
-    before, after = (history.listing(m, notation) for m in (module, stages[-1].after))
+    before, after = listings.of(module), listings.of(stages[-1].after)
     return Story(before, rounds, after, is_detailed, growths, dags, notes)
 
 

@@ -78,19 +78,28 @@ def function_listing(function: ir.Function, notation: Notation) -> list[Line]:
     ]
 
 
-def listing(module: ir.Module, notation: Notation) -> list[Line]:
-    lines = []
-    for function in module.functions:
-        if len(module.functions) > 1:
-            heading = f"{function.name}({', '.join(p.name for p in function.parameters)})"
-            lines.append(Line(function.name, heading, is_counted=False))
-        lines += function_listing(function, notation)
-    return lines
+class Listings:
+    """Most passes leave most functions alone, so each version of one is listed only once."""
+
+    def __init__(self, notation: Notation) -> None:
+        self.notation = notation
+        self._known: dict[ir.Function, list[Line]] = {}
+
+    def of(self, module: ir.Module) -> list[Line]:
+        lines = []
+        for function in module.functions:
+            if len(module.functions) > 1:
+                heading = f"{function.name}({', '.join(p.name for p in function.parameters)})"
+                lines.append(Line(function.name, heading, is_counted=False))
+            if function not in self._known:
+                self._known[function] = function_listing(function, self.notation)
+            lines += self._known[function]
+        return lines
 
 
-def round_of(stage: Stage, notation: Notation, has_grounds: bool) -> Round:
+def round_of(stage: Stage, listings: Listings, has_grounds: bool) -> Round:
     """Finding the grounds means a search of the flow graph for each change."""
-    before = listing(stage.before, notation)
+    before, notation = listings.of(stage.before), listings.notation
     unseen = {line.subject for line in before if not line.text}
     changes = []
     for run in stage.runs:
@@ -103,7 +112,7 @@ def round_of(stage: Stage, notation: Notation, has_grounds: bool) -> Round:
                 grounds = grounds_of(event, Facts(replay.finished())) if has_grounds else []
                 changes.append(Change(wording.sentence(event, notation), edits, grounds))
             replay.apply(event.edits)
-    return Round(stage.name, before, changes, listing(stage.after, notation))
+    return Round(stage.name, before, changes, listings.of(stage.after))
 
 
 def peephole_round(module: ir.Module) -> Round:
