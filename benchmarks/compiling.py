@@ -1,6 +1,7 @@
 """How the time to compile grows with the program, as many functions and as one."""
 
 import subprocess
+from statistics import median
 from time import perf_counter, process_time
 
 from measuring import verdict
@@ -50,7 +51,7 @@ def measure() -> bool:
     growths = []
     for as_one in (False, True):
         small, large = program(500, as_one), program(5_000, as_one)
-        ours = [min(seconds(small, 1) for _ in range(3)), seconds(large, 1)]
+        ours = [median(seconds(source, 1) for _ in range(3)) for source in (small, large)]
         theirs = [gcc_seconds(source, 1) for source in (small, large)]
         for name, (first, second) in (("glasscc", ours), ("gcc", theirs)):
             shape = "one function" if as_one else "many functions"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from glasscc import libc, limits
+from glasscc.collector import seldom_collecting
 from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.frontend import checked, checker, dialects, parser, syntax
 from glasscc.frontend.dialects import checking
@@ -18,6 +19,7 @@ from glasscc.source import Source
 from glasscc.tracing import Emit, ignore
 
 
+@seldom_collecting()
 def translate(
     source: Source, emit: Emit = ignore, dialect: str = "c", structural: bool = False
 ) -> Translation:

@@ -102,7 +102,7 @@ class Editor:
         return name
 
     def temporary(self, scalar: Scalar) -> ir.Var:
-        # Not `t`: a name that an earlier pass freed would come back with a new meaning.
+        # Not `t`, so that what the optimiser adds can be told from what lowering made.
         return ir.Var(self.name("u"), scalar)
 
     def preheader(self, loop: Loop) -> ir.Label:

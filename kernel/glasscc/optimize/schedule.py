@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from glasscc.collector import seldom_collecting
 from glasscc.ir import code as ir
 from glasscc.optimize.editor import Editor, Facts
 from glasscc.optimize.passes import (
@@ -68,6 +69,7 @@ class PassBegan:
     function: ir.Function  # as the pass finds it; `Changed` events follow
 
 
+@seldom_collecting()
 def optimise(module: ir.Module, options: Options, emit: Emit = ignore) -> ir.Module:
     [(_, last)] = deque(stages(module, options, emit), maxlen=1)
     return last

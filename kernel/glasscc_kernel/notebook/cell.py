@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from glasscc import libc, limits
+from glasscc.collector import seldom_collecting
 from glasscc.diagnostics import CompileError, Diagnostic, Note, Report
 from glasscc.frontend import (
     checked,
@@ -76,6 +77,7 @@ class Cell:
         return replace(self, translation=translation, module=module, library=library_for(module))
 
 
+@seldom_collecting()
 def compile_cell(source: Source, known: Known, as_program: bool, emit: Emit = ignore) -> Cell:
     """`as_program` reads the cell as standard C, which has no bare statements."""
     limits.allow_nesting()

@@ -11,6 +11,7 @@ from glasscc.backends.mips.data import data_lines
 from glasscc.backends.mips.functions import function_lines
 from glasscc.backends.mips.linkage import EXIT
 from glasscc.backends.mips.spelling import comment, label_of, statement
+from glasscc.collector import seldom_collecting
 from glasscc.frontend.types import round_up
 from glasscc.ir import code as ir
 from glasscc.listing import Line, text_of
@@ -37,6 +38,7 @@ class _Generated(Source):
     owned: tuple[tuple[ir.Function | None, Line], ...] = field(default=(), repr=False)
 
 
+@seldom_collecting()
 def module_lines(module: ir.Module) -> list[Line]:
     lines = data_lines(module.globals)
     if module.functions:
@@ -81,6 +83,7 @@ def _size_of(globals_: Iterable[ir.Global]) -> int:
     return sum(data.variable.size + ALIGNING for data in globals_)
 
 
+@seldom_collecting()
 def load(
     own: ir.Module,
     library: ir.Module,
