@@ -130,3 +130,19 @@ def test_replaying_the_changes_gives_the_optimised_code():
 def test_an_unknown_pass_is_refused_by_name():
     with pytest.raises(ValueError, match="no pass 'unroll'"):
         glasscc.compile("int f();", passes=["unroll"])
+
+
+def test_a_pointer_that_is_an_input_may_point_anywhere_whatever_it_is_given_later():
+    fragment = glasscc.read_ir("q = &x\nx = 1\n*p = 2\ny = x\np = &z", live_out=["y"])
+    assert kinds(fragment.optimised(Options()).module.functions[0].body, ir.Load)
+
+
+def test_an_inlined_call_starts_with_its_own_locals():
+    text = "function f():\ns = s + 1\nreturn s\nfunction main():\n"
+    text += "i = 0\nL: t = f()\nwrite t\ni = i + 1\nif i < 2 goto L"
+    assert glasscc.read_ir(text).optimised(Options()).run().stdout == "1\n1\n"
+
+
+def test_an_available_expression_needs_no_blanks_round_its_equals_sign():
+    assert "a+b" in str(glasscc.analyse("x=a+b\nw:=x*2", "available").OUT).replace(" ", "")
+    assert "=" not in str(glasscc.analyse("x=a+b\nw:=x*2", "available").OUT)

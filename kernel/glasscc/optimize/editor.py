@@ -34,7 +34,7 @@ class Facts:
 
     def __init__(self, function: ir.Function) -> None:
         self.function = function
-        self.aliases = Aliases(function, is_spelt_out=True)
+        self.aliases = Aliases(function, True, lambda: self.live.at_start[self.graph.entry])
         self.fruitless: set[str] = set()  # the passes that have found nothing to do here
 
     @cached_property

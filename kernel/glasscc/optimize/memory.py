@@ -1,17 +1,25 @@
 """What a load may read, and what a store or a call may change."""
 
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 from glasscc.arithmetic import Scalar
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 from glasscc.ir.operands import read_by, variables_of, written_by
+from glasscc.optimize.analyses.liveness import Live, live_at_entry
 
 
 class Aliases:
-    def __init__(self, function: ir.Function, is_spelt_out: bool = False) -> None:
+    def __init__(
+        self,
+        function: ir.Function,
+        is_spelt_out: bool = False,
+        inputs: Callable[[], Live] | None = None,
+    ) -> None:
         self.function = function
+        self._inputs = inputs or partial(live_at_entry, function)
         self.is_spelt_out = is_spelt_out  # the `loads` pass has run, so that nothing is exposed
 
     @cached_property
@@ -59,7 +67,7 @@ class Aliases:
     def _objects(self) -> dict[Operand, Var]:
         """Pass each variable's address on to the pointers made from it. None stands for doubt."""
         made_from: dict[Operand, list[Var]] = defaultdict(list)
-        pending: list[tuple[Var, Var | None]] = [(p, None) for p in self.function.parameters]
+        pending: list[tuple[Var, Var | None]] = [(v, None) for v in self._inputs()]
         pending += [(variable, None) for variable in self.exposed]
         for instruction in self.function.body:
             match instruction:
@@ -73,9 +81,6 @@ class Aliases:
                     pending.append((dest, variable))
                 case _ if assigned := written_by(instruction):
                     pending.append((assigned, None))
-        # A fragment reads variables that it never assigns.
-        assigned_here = set(map(written_by, self.function.body))
-        pending += [(v, None) for v in made_from if isinstance(v, Var) and v not in assigned_here]
         found: dict[Operand, Var | None] = {}
         while pending:
             pointer, target = pending.pop()

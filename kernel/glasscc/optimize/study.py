@@ -159,7 +159,7 @@ def expression_text(chart: Chart, instruction: ir.Instruction) -> str | None:
         return None
     if any(map(chart.notation.is_hidden, used_by(instruction))):
         return None
-    return re.split(r" (?::=|=|←|<-) ", chart.notation.text(instruction), maxsplit=1)[-1]
+    return re.split(r"\s*(?::=|=|←|<-)\s*", chart.notation.text(instruction), maxsplit=1)[-1]
 
 
 def _available(chart: Chart) -> Study:

@@ -1,13 +1,18 @@
 """A variable is live where some path ahead reads it before assigning it (Dragon book, 9.2.5)."""
 
+from __future__ import annotations
+
 import operator
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from glasscc.ir import code as ir
 from glasscc.ir.operands import used_by, written_by
-from glasscc.optimize.dataflow import Analysis
+from glasscc.optimize.dataflow import Analysis, solve
 from glasscc.optimize.flow_graph import Block, FlowGraph
-from glasscc.optimize.memory import Aliases
+
+if TYPE_CHECKING:
+    from glasscc.optimize.memory import Aliases
 
 Live = frozenset[ir.Var]
 
@@ -26,6 +31,12 @@ def liveness(graph: FlowGraph, aliases: Aliases | None = None) -> Analysis[Live]
 
     at_return = frozenset([*graph.function.live_out, *(v for v in exposed if v.role == "global")])
     return Analysis("backward", at_return, operator.or_, transfer, frozenset())
+
+
+def live_at_entry(function: ir.Function) -> Live:
+    """The variables whose first values matter: a fragment's inputs, or locals never set."""
+    graph = FlowGraph(function)
+    return solve(graph, liveness(graph)).at_start[graph.entry]
 
 
 def backwards(block: Block, live_out: Live) -> Iterator[tuple[ir.Instruction, set[ir.Var]]]:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from glasscc.arithmetic import convert
 from glasscc.ir import code as ir
-from glasscc.ir.code import Address, Operand, Var, scalar_of
+from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 from glasscc.ir.operands import changed, read_by, reading, variables_of, written_by
+from glasscc.optimize.analyses.liveness import live_at_entry
 from glasscc.optimize.editor import Editor
 from glasscc.optimize.reasons import SmallFunction
 
@@ -56,6 +58,10 @@ def _expanded(editor: Editor, call: ir.Call, callee: ir.Function) -> list[ir.Ins
 
     passed = zip(callee.parameters, call.arguments, strict=True)
     code: list[ir.Instruction] = [ir.Copy(twins[p], a, span=call.span) for p, a in passed]
+    unset = live_at_entry(callee).difference(callee.parameters)  # each call has its own, at zero
+    for variable in (variable for variable in twins if variable in unset):
+        zero = Const(convert(0, scalar_of(variable)), scalar_of(variable))
+        code.append(ir.Copy(twins[variable], zero, span=call.span))
     for step in callee.body:
         match new := reading(step, renamed):
             case ir.Label(name):
