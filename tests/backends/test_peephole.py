@@ -3,7 +3,7 @@ import pytest
 import glasscc
 from glasscc.backends.mips import function_lines
 from glasscc.backends.mips.peephole import RULES, tidy
-from glasscc.backends.mips.writer import LINES_IN_REACH
+from glasscc.backends.mips.repertoire import LINES_IN_REACH
 from glasscc.listing import Line
 
 NARROW = "sll $t0, $a1, 24; sra $t0, $t0, 24"

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from glasscc.backends.frames import FrameLayout
 from glasscc.backends.mips import label_of, translation_at
+from glasscc.backends.mips.repertoire import FAR, STORES
 from glasscc.backends.mips.target import MIPS
-from glasscc.backends.mips.writer import FAR, STORES
 from glasscc.ir import code as ir
 from glasscc.listing import Line
 from glasscc.machine.linker import Image

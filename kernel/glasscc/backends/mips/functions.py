@@ -1,16 +1,15 @@
 """Translate a function, one three-address instruction at a time."""
 
-from typing import assert_never
-
 from glasscc.arithmetic import Scalar
+from glasscc.backends import plain
 from glasscc.backends.frames import FrameLayout
 from glasscc.backends.mips import linkage, operations, peephole
+from glasscc.backends.mips.repertoire import REPERTOIRE
 from glasscc.backends.mips.target import MIPS
-from glasscc.backends.mips.writer import Writer
 from glasscc.backends.plan import plan
+from glasscc.backends.writer import Writer
 from glasscc.frontend.types import ILP32
 from glasscc.ir import code as ir
-from glasscc.ir.code import scalar_of
 from glasscc.listing import Line
 from glasscc.tracing import Emit, ignore
 
@@ -21,7 +20,7 @@ def frame_of(function: ir.Function) -> FrameLayout:
 
 
 def function_lines(function: ir.Function, emit: Emit = ignore) -> list[Line]:
-    out = Writer(function)
+    out = Writer(function, REPERTOIRE)
     out.begin(function.span, None)
     linkage.prologue(out)
     for instruction in out.body:
@@ -34,10 +33,6 @@ def function_lines(function: ir.Function, emit: Emit = ignore) -> list[Line]:
 
 def _translate(out: Writer, instruction: ir.Instruction) -> None:
     match instruction:
-        case ir.Copy(dest, source) if dest in out.allocation.registers:
-            out.fetch_into(out.result_for(dest), source)
-        case ir.Copy(dest, source):
-            out.assign(dest, out.fetch(source))
         case ir.Convert(dest, source):
             operations.convert(out, dest, source)
         case ir.Unary(dest, op, operand):
@@ -46,28 +41,14 @@ def _translate(out: Writer, instruction: ir.Instruction) -> None:
             operations.binary(out, dest, op, left, right)
         case ir.Offset(dest, base, distance):
             operations.offset(out, dest, base, distance)
-        case ir.Load(dest):
-            place, name = out.pointee(instruction)
-            out.load(result := out.result_for(dest), place, scalar_of(dest), name)
-            out.assign(dest, result)
-        case ir.Store(_, value):
-            register = out.fetch(value)
-            place, name = out.pointee(instruction)
-            out.store(register, place, scalar_of(value), name)
         case ir.Allocate():
             _allocate(out, instruction)
-        case ir.Label(name):
-            out.mark(out.label(name))
-        case ir.Jump(target):
-            out.emit("j", out.label(target))
         case ir.Branch(op, left, right, target):
             operations.branch(out, op, left, right, out.label(target))
-        case ir.Call():
-            linkage.call(out, instruction)
         case ir.Return():
             linkage.leave(out, instruction)
         case _:
-            assert_never(instruction)
+            plain.translate(out, instruction)
 
 
 def _allocate(out: Writer, array: ir.Allocate) -> None:

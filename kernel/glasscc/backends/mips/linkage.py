@@ -1,14 +1,10 @@
-"""The calling sequence: what a caller does, and a callee's prologue and epilogue."""
+"""A function's prologue and epilogue."""
 
-from collections.abc import Iterator, Mapping
-
-from glasscc.arithmetic import Scalar
-from glasscc.backends.mips.spelling import label_of
+from glasscc.backends import calling
 from glasscc.backends.mips.target import MIPS
-from glasscc.backends.mips.writer import Writer
-from glasscc.backends.moves import in_sequence
+from glasscc.backends.writer import Writer
 from glasscc.ir import code as ir
-from glasscc.ir.code import Var, scalar_of
+from glasscc.ir.code import scalar_of
 
 EXIT = 17  # the system call that takes an exit code
 
@@ -25,37 +21,9 @@ def prologue(out: Writer) -> None:
         out.add("$sp", "$sp", -room, note="make room for the frame")
     if not (frame.has_frame_pointer or frame.is_leaf):
         out.emit("sw", "$ra", out.at(*out.in_frame(4)), note="save the return address")
-    for register, place, scalar in _borrowed(out):
+    for register, place, scalar in calling.borrowed(out):
         out.store(register, place, scalar, "the caller expects it back")
-    _receive_arguments(out)
-
-
-def _borrowed(out: Writer) -> Iterator[tuple[str, str, Scalar]]:
-    """The callee-saved registers that the function uses, and where it keeps their old values."""
-    if out.function.tuning:
-        for register, offset in out.frame.saved_registers.items():
-            yield register, out.at(*out.in_frame(offset)), _widest(register)
-
-
-def _widest(register: str) -> Scalar:
-    return Scalar.F64 if register.startswith("$f") else Scalar.I32
-
-
-def _receive_arguments(out: Writer) -> None:
-    """Those bound for memory go first, before their registers can be wanted for others."""
-    frame, homes = out.frame, out.allocation.registers
-    for parameter, register in frame.arrivals.items():
-        if parameter in frame.variables:
-            out.assign(parameter, register)
-    kept = [p for p in out.function.parameters if p in homes and p in out.allocation.live_at_entry]
-    _shuffle(out, {homes[p]: frame.arrivals[p] for p in kept if p in frame.arrivals})
-    for parameter in (p for p in kept if p not in frame.arrivals):
-        out.load(homes[parameter], out.home(parameter), scalar_of(parameter), parameter.name)
-
-
-def _shuffle(out: Writer, sources: Mapping[str, str]) -> None:
-    for to, source in in_sequence(sources, lambda r: MIPS.registers_for(_widest(r)).spare[0]):
-        out.move(to, source, _widest(to))
+    calling.receive_arguments(out)
 
 
 def leave(out: Writer, instruction: ir.Return) -> None:
@@ -77,7 +45,7 @@ def finish(out: Writer) -> None:
 
 def _epilogue(out: Writer) -> None:
     frame = out.frame
-    for register, place, scalar in _borrowed(out):
+    for register, place, scalar in calling.borrowed(out):
         out.load(register, place, scalar)
     if frame.has_frame_pointer:
         out.emit("addiu", "$sp", "$fp", 8, note="give back the frame")
@@ -95,42 +63,3 @@ def _epilogue(out: Writer) -> None:
         out.emit("syscall", note="exit with its result")
         out.mark(called)
     out.emit("jr", "$ra")
-
-
-def call(out: Writer, instruction: ir.Call) -> None:
-    homes = out.allocation.registers
-    saved = {homes[temp]: temp for temp in out.allocation.saved.get(instruction, ())}
-    for register, temp in saved.items():
-        slot = out.at(out.frame.saved_registers[register], "$fp")
-        out.store(register, slot, scalar_of(temp), f"save {temp.name} across the call")
-
-    _pass_arguments(out, instruction)
-    out.emit("jal", label_of(instruction.function))
-
-    if dest := instruction.dest:
-        out.assign(dest, MIPS.registers_for(scalar_of(dest)).result)
-    for register, temp in saved.items():
-        slot = out.at(out.frame.saved_registers[register], "$fp")
-        out.load(register, slot, scalar_of(temp), f"restore {temp.name}")
-
-
-def _pass_arguments(out: Writer, instruction: ir.Call) -> None:
-    """One argument may be in the register that another is bound for, so the order matters."""
-    homes, arguments = out.allocation.registers, instruction.arguments
-    places, _ = MIPS.pass_arguments(map(scalar_of, arguments))
-    moves: dict[str, str] = {}
-    others: dict[str, ir.Operand] = {}
-    for number, (argument, place) in enumerate(zip(arguments, places, strict=True), 1):
-        if isinstance(place, int):
-            register = out.fetch(argument)
-            out.store(register, out.at(place, "$sp"), scalar_of(argument), f"argument {number}")
-            out.release()
-        elif not out.function.tuning:  # then nothing lives in an argument register
-            out.fetch_into(place, argument)
-        elif isinstance(argument, Var) and argument in homes:
-            moves[place] = homes[argument]
-        else:
-            others[place] = argument
-    _shuffle(out, moves)
-    for register, argument in others.items():
-        out.fetch_into(register, argument)

@@ -2,6 +2,7 @@
 
 from glasscc.arithmetic import COMPARISONS, Scalar, wrap
 from glasscc.backends.interference import keeps_bits
+from glasscc.backends.mips.repertoire import FAR, precision
 from glasscc.backends.mips.target import (
     COMMUTATIVE,
     SIGNED,
@@ -9,7 +10,7 @@ from glasscc.backends.mips.target import (
     is_small_bound,
     with_immediate,
 )
-from glasscc.backends.mips.writer import FAR, Writer, precision
+from glasscc.backends.writer import Writer
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
 
 FLOATING = {"+": "add", "-": "sub", "*": "mul", "/": "div"}

@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from glasscc.backends.mips import spelling
-from glasscc.backends.mips.writer import LINES_IN_REACH
+from glasscc.backends.mips.repertoire import LINES_IN_REACH
 from glasscc.listing import Line
 from glasscc.tracing import Emit, ignore
 

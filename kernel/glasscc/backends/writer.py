@@ -1,37 +1,51 @@
 """Collects one function's lines, and moves values between registers and their homes."""
 
-from glasscc.arithmetic import Scalar, wrap
-from glasscc.backends.mips import spelling
-from glasscc.backends.mips.spelling import label_of
-from glasscc.backends.mips.target import MIPS, fits
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from glasscc.arithmetic import Scalar
 from glasscc.backends.plan import plan
+from glasscc.backends.target import Target
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
-from glasscc.ir.printer import real_text
 from glasscc.listing import Line
 from glasscc.source import Source, Span
 
-COLOURS = frozenset(MIPS.integers.colours() + MIPS.floats.colours())
-FAR = "$v1"  # holds an address whose offset does not fit in an instruction
 
-LOADS = {Scalar.I8: "lb", Scalar.U8: "lbu", Scalar.I16: "lh", Scalar.U16: "lhu"}
-LOADS |= {Scalar.F32: "l.s", Scalar.F64: "l.d"}
-STORES = {Scalar.I8: "sb", Scalar.U8: "sb", Scalar.I16: "sh", Scalar.U16: "sh"}
-STORES |= {Scalar.F32: "s.s", Scalar.F64: "s.d"}
+@dataclass(frozen=True)
+class Repertoire:
+    """How one processor says the few things that the shared code has to say."""
 
-# SPIM's branches reach 8,192 instructions, and one of our lines may stand for six.
-LINES_IN_REACH = 1_300
+    target: Target
+    frame_pointer: str
+    stack_pointer: str
+    zero: str | None  # a register that always holds 0
+    jump: str  # the mnemonics of a jump to a label, and of a call
+    call: str
+    lines_in_reach: int | None  # of a branch; None if the assembler sees to that
 
+    label_of: Callable[[str], str]  # of a function or a global
+    statement: Callable[..., str]  # from a mnemonic, its operands, and `note=`
+    comment: Callable[[str], str]
 
-def precision(scalar: Scalar) -> str:
-    return "s" if scalar is Scalar.F32 else "d"
+    move: Callable[[Writer, str, str, Scalar], None]  # to, from
+    constant: Callable[[Writer, str, Const], None]
+    add: Callable[[Writer, str, str, int, str], None]  # to, from, a number, a note
+    load: Callable[[Writer, str, str, Scalar, str], None]  # a register, a place, a note
+    store: Callable[[Writer, str, str, Scalar, str], None]
+    place: Callable[[Writer, int, str], str]  # so many bytes from where a register points
+    static_place: Callable[[Writer, str, int], str]  # so many bytes from a label
+    static_address: Callable[[Writer, str, str, int], None]  # a register gets that place's address
 
 
 class Writer:
-    def __init__(self, function: ir.Function) -> None:
-        self.function = function
-        self.name = label_of(function.name)
-        settled = plan(function, MIPS)
+    def __init__(self, function: ir.Function, repertoire: Repertoire) -> None:
+        self.function, self.repertoire, self.target = function, repertoire, repertoire.target
+        self.name = repertoire.label_of(function.name)
+        self._colours = frozenset(self.target.integers.colours() + self.target.floats.colours())
+        settled = plan(function, self.target)
         self.body, self.allocation, self.frame = settled.body, settled.allocation, settled.frame
         self._lines: list[Line] = []
         self._span = function.span
@@ -49,17 +63,17 @@ class Writer:
         """Start on the next instruction, under its line of C if that is a new one."""
         self._span, self._origin = span, origin
         if self.function.tuning:
-            self._occupied = COLOURS
+            self._occupied = self._colours
         else:
             self._occupied = self.allocation.occupied[origin] if origin else frozenset()
         self.release()
         if (span.source, line := span.line) != self._quoted:
             self._quoted = span.source, line
-            quote = spelling.comment(f"{line}: {span.source.line_text(line).strip()}")
+            quote = self.repertoire.comment(f"{line}: {span.source.line_text(line).strip()}")
             self._lines.append(Line(quote, span, origin))
 
     def emit(self, mnemonic: str, *operands: object, note: str = "") -> None:
-        text = spelling.statement(mnemonic, *operands, note=note)
+        text = self.repertoire.statement(mnemonic, *operands, note=note)
         self._lines.append(Line(text, self._span, self._origin))
 
     def mark(self, label: str) -> None:
@@ -80,14 +94,14 @@ class Writer:
     def finish(self) -> list[Line]:
         """The lines, in which a branch that cannot reach has become a hop over a jump."""
         drafted, self._lines = self._lines, []
-        labels = dict(self._labels)
+        labels, reach = dict(self._labels), self.repertoire.lines_in_reach
         for index, line in enumerate(drafted):
             branch = self._branches.get(index)
-            if branch and abs(labels[branch[2]] - index) > LINES_IN_REACH:
+            if branch and reach and abs(labels[branch[2]] - index) > reach:
                 opposite, operands, target = branch
                 self._span, self._origin = line.span or self._span, line.origin
                 self.emit(opposite, *operands, skip := self.fresh_label())
-                self.emit("j", target, note="too far for a branch")
+                self.emit(self.repertoire.jump, target, note="too far for a branch")
                 self.mark(skip)
             else:
                 self._lines.append(line)
@@ -97,7 +111,7 @@ class Writer:
 
     def scratch(self, scalar: Scalar, besides: str = "") -> str:
         """A register to use until the end of this instruction."""
-        registers = MIPS.registers_for(scalar)
+        registers = self.target.registers_for(scalar)
         candidates = registers.temporaries + registers.spare
         free = next(r for r in candidates if r not in self._busy and r != besides)
         self._busy.add(free)
@@ -107,8 +121,9 @@ class Writer:
         """A register that holds `operand`. It may be the operand's home, so leave it as it is."""
         if isinstance(operand, Var) and operand in self.allocation.registers:
             return self.allocation.registers[operand]
-        if isinstance(operand, Const) and operand.value == 0 and not operand.scalar.is_float:
-            return "$zero"
+        is_zero = isinstance(operand, Const) and operand.value == 0 and not operand.scalar.is_float
+        if is_zero and self.repertoire.zero:
+            return self.repertoire.zero
         register = self.scratch(scalar_of(operand))
         self.fetch_into(register, operand)
         return register
@@ -119,10 +134,8 @@ class Writer:
 
     def fetch_into(self, register: str, operand: Operand) -> None:
         match operand:
-            case Const(value, scalar) if scalar.is_float:
-                self._real(register, value, scalar)
-            case Const(value):
-                self.emit("li", register, wrap(int(value)))
+            case Const():
+                self.repertoire.constant(self, register, operand)
             case Address(variable):
                 self.address_into(register, variable)
             case Var() if operand in self.allocation.registers:
@@ -134,7 +147,7 @@ class Writer:
         """Where to compute `dest`. That may be where an operand is, so write it last."""
         if dest in self.allocation.registers:
             return self.allocation.registers[dest]
-        registers = MIPS.registers_for(scalar_of(dest))
+        registers = self.target.registers_for(scalar_of(dest))
         return next(r for r in registers.temporaries + registers.spare if r not in self._occupied)
 
     def assign(self, dest: Var, register: str) -> None:
@@ -145,47 +158,34 @@ class Writer:
 
     def move(self, to: str, source: str, scalar: Scalar) -> None:
         if to != source:
-            self.emit(f"mov.{precision(scalar)}" if scalar.is_float else "move", to, source)
+            self.repertoire.move(self, to, source, scalar)
 
     def add(self, to: str, source: str, number: int, note: str = "") -> None:
-        if fits(number):
-            self.emit("addiu", to, source, number, note=note)
-        else:
-            self.emit("li", FAR, wrap(number))
-            self.emit("addu", to, source, FAR, note=note)
-
-    def _real(self, register: str, value: float, scalar: Scalar) -> None:
-        if text := spelling.real(value, scalar):
-            self.emit(f"li.{precision(scalar)}", register, text)
-            return
-        for half, word in enumerate(spelling.words_of(value, scalar)):
-            self.emit("li", FAR, word, note=f"bits of {real_text(value, scalar)}")
-            self.emit("mtc1", FAR, f"$f{int(register[2:]) + half}")
+        self.repertoire.add(self, to, source, number, note)
 
     # Memory
 
-    def load(self, register: str, address: str, scalar: Scalar, note: str = "") -> None:
-        self.emit(LOADS.get(scalar, "lw"), register, address, note="" if note == address else note)
+    def load(self, register: str, place: str, scalar: Scalar, note: str = "") -> None:
+        self.repertoire.load(self, register, place, scalar, "" if note == place else note)
 
-    def store(self, register: str, address: str, scalar: Scalar, note: str = "") -> None:
-        self.emit(STORES.get(scalar, "sw"), register, address, note="" if note == address else note)
+    def store(self, register: str, place: str, scalar: Scalar, note: str = "") -> None:
+        self.repertoire.store(self, register, place, scalar, "" if note == place else note)
 
     def at(self, offset: int, base: str) -> str:
-        """`offset(base)`, however large the offset. Use it at once."""
-        if fits(offset) and fits(offset + 4):  # SPIM may move a double as two words
-            return f"{offset}({base})"
-        self.add(FAR, base, offset)
-        return f"0({FAR})"
+        """The place `offset` bytes from where `base` points, however far. Use it at once."""
+        return self.repertoire.place(self, offset, base)
 
     def in_frame(self, offset: int) -> tuple[int, str]:
         """An offset from the frame pointer, as one from the register that this function uses."""
         if self.frame.has_frame_pointer:
-            return offset, "$fp"
-        return offset + self.frame.size, "$sp"
+            return offset, self.repertoire.frame_pointer
+        return offset + self.frame.size, self.repertoire.stack_pointer
 
     def home(self, variable: Var, offset: int = 0) -> str:
         if variable.role == "global":
-            return label_of(variable.name) + (f"+{offset}" if offset else "")
+            return self.repertoire.static_place(
+                self, self.repertoire.label_of(variable.name), offset
+            )
         return self.at(*self.in_frame(self.frame.variables[variable] + offset))
 
     def pointee(self, access: ir.Load | ir.Store) -> tuple[str, str]:
@@ -204,6 +204,5 @@ class Writer:
             distance, base = self.in_frame(self.frame.variables[variable] + offset)
             self.add(register, base, distance, note)
             return
-        self.emit("la", register, label_of(variable.name))
-        if offset:
-            self.add(register, register, offset)
+        label = self.repertoire.label_of(variable.name)
+        self.repertoire.static_address(self, register, label, offset)
