@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from glasscc import libc, limits
-from glasscc.backends import mips
+from glasscc import libc, limits, targets
 from glasscc.diagnostics import CompileError, Diagnostic, Report, nearest
 from glasscc.ir import code as ir
 from glasscc.ir import course_form, printer, references
@@ -23,8 +22,6 @@ from glasscc.source import Source, Span
 
 if TYPE_CHECKING:
     from glasscc.optimize.schedule import Options
-
-TARGETS = ("ir", "mips")
 
 
 def read_ir(text: str | Source, live_out: str | Iterable[str] = ()) -> "IrProgram":
@@ -125,17 +122,17 @@ class IrProgram:
         """The part of the library that the program needs."""
         return libc.reached(references.outside_references(self.module))
 
-    def mips_lines(self) -> list[Line]:
+    def listing(self, target: str, expand: str | None = None) -> list[Line]:
         """Without the library."""
-        self._require_functions()
-        return mips.module_lines(_for_assembly(self.module))
+        if targets.chosen(target) == "ir":
+            return self.lines()
+        return self._backend(target).module_lines(_for_assembly(self.module), expand)
 
     def emit(self, target: str) -> str:
-        """The program as text. The MIPS includes its library, so it runs in SPIM as it is."""
-        if _chosen(target) == "ir":
+        """The program as text. Assembly includes its library, so it runs as it is."""
+        if targets.chosen(target) == "ir":
             return text_of(self.lines()) if self.is_fragment else course_form.text(self.module)
-        self._require_functions()
-        return text_of(mips.program_lines(_for_assembly(self.module), self.link()))
+        return text_of(self._backend(target).linked_lines(_for_assembly(self.module), self.link()))
 
     def launch(self) -> Launch:
         self._require_main()
@@ -146,14 +143,26 @@ class IrProgram:
     ) -> Result:
         """Run `main` on a fresh machine, or raise a RunError that names the line at fault."""
         console = stdin if isinstance(stdin, Console) else Console(stdin)
-        if _chosen(on) == "mips":
+        if targets.chosen(on) != "ir":
+            self._backend(on)
+        if targets.machine(on) == "mips":
             return self.launch().machine(console).run(limit)
         self._require_main()
         return interpret(references.joined(self.module, self.link()), console, limit, self.costs)
 
+    def _backend(self, target: str) -> targets.Backend:
+        backend = targets.BACKENDS[target]
+        if backend.needs_source:
+            message = f"{backend.title} is made from source code, not from three-address text"
+            others = [name for name, other in targets.BACKENDS.items() if not other.needs_source]
+            fix = f"three-address text can be turned into {', '.join(others)}"
+            raise CompileError(Diagnostic(message, Span(self.source, 0, 0), help=fix))
+        self._require_functions()
+        return backend
+
     def _require_functions(self) -> None:
         if self.is_fragment:
-            message = "a fragment can be analysed, but not run or turned into MIPS"
+            message = "a fragment can be analysed, but not run or turned into assembly"
             fix = "put `FUNCTION main :` above it"
             raise CompileError(Diagnostic(message, self.module.functions[0].span, help=fix))
 
@@ -180,12 +189,6 @@ def _book_costs(function: ir.Function) -> dict[ir.Instruction, int]:
             costs[call] = 0
     costs[function.body[0]] += len(_declarations(function)) - 1
     return costs
-
-
-def _chosen(target: str) -> str:
-    if target not in TARGETS:
-        raise ValueError(f"there is no target {target!r}; choose from {', '.join(TARGETS)}")
-    return target
 
 
 def _for_assembly(module: ir.Module) -> ir.Module:

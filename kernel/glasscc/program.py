@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from glasscc import libc, limits
-from glasscc.backends import mips
+from glasscc import libc, limits, targets
 from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.frontend import checked, dialects, parser, syntax
 from glasscc.frontend.parse_tree import ParseTree
@@ -19,8 +18,6 @@ from glasscc.optimize.schedule import Options, optimise
 from glasscc.runtime.launch import Launch
 from glasscc.source import Source, Span
 from glasscc.tracing import Emit
-
-TARGETS = ("ir", "mips")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,10 +50,11 @@ class Translation:
         is_type_name = self.cell_type_names.__contains__
         return parser.parse_tree(self.source, self.tokens, is_type_name, as_cell=True)
 
-    def listing(self, target: str) -> list[Line]:
-        if _chosen(target) == "ir":
+    def listing(self, target: str, expand: str | None = None) -> list[Line]:
+        """For RISC-V, `expand` ("static" or "pic") spells out `la`, `li` and `call`."""
+        if targets.chosen(target) == "ir":
             return printer.module_lines(self.module)
-        return mips.module_lines(self.module)
+        return targets.BACKENDS[target].listing(self, expand)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +77,10 @@ class Program:
         return library_for(self.translation.module)
 
     def emit(self, target: str) -> str:
-        """The program as text. The MIPS includes its library, so it runs in SPIM as it is."""
-        own = self.translation.module
-        if _chosen(target) == "ir":
-            return course_form.text(own)
-        return text_of(mips.program_lines(own, libc.needed_by(own)))
+        """The program as text. A back end's includes the library, so it runs as it is."""
+        if targets.chosen(target) == "ir":
+            return course_form.text(self.translation.module)
+        return text_of(targets.BACKENDS[target].program_lines(self.translation))
 
     def launch(self) -> Launch:
         if not self.has_main:
@@ -104,8 +101,10 @@ class Program:
         On MIPS, memory errors are faults too, unless `checked` is false.
         """
         launch, console = self.launch(), stdin if isinstance(stdin, Console) else Console(stdin)
-        if _chosen(on) == "ir":
+        if targets.machine(on) == "ir":
             return interpret(references.joined(launch.own, launch.library), console, limit)
+        if on != "mips":
+            return targets.BACKENDS[on].run(self.translation, console, limit)
         return (launch.watched(console) if checked else launch.machine(console)).run(limit)
 
 
@@ -123,9 +122,3 @@ def library_for(module: ir.Module) -> ir.Module:
             report.error(f"`{name}` is declared, but never defined", span, "needed here")
     report.raise_if_failed()
     return libc.needed_by(module)
-
-
-def _chosen(target: str) -> str:
-    if target not in TARGETS:
-        raise ValueError(f"there is no target {target!r}; choose from {', '.join(TARGETS)}")
-    return target

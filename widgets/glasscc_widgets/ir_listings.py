@@ -24,7 +24,7 @@ def listing(program: IrProgram) -> Picture:
 
 
 def mips(program: IrProgram) -> Picture:
-    rows = rows_of(program.mips_lines(), program.source, {})
+    rows = rows_of(program.listing("mips"), program.source, {})
     return _beside_text(program, Pane("MIPS", colouring.MIPS, rows, is_numbered=False), "MIPS")
 
 
