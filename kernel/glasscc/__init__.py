@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from glasscc.automata.lexer import Lexer
     from glasscc.automata.machine_reader import Automaton
     from glasscc.automata.regex import Regex
+    from glasscc.backends.pcode.program import read_pcode
     from glasscc.grammars.grammar import Grammar
     from glasscc.ir_program import read_ir
     from glasscc.machine.program import assemble
@@ -44,6 +45,7 @@ __all__ = [
     "compile",
     "parse_tree",
     "read_ir",
+    "read_pcode",
 ]
 
 # Each part is imported when it is first used, so that the kernel starts quickly.
@@ -63,6 +65,7 @@ _HOMES = {
     "compile": "pipeline",
     "parse_tree": "pipeline",
     "read_ir": "ir_program",
+    "read_pcode": "backends.pcode.program",
 }
 
 

@@ -1,0 +1,1 @@
+"""P-code, the language of a stack machine."""
