@@ -1,5 +1,6 @@
 """Every way to run a random program must agree. To see one: `random_program(seed)`."""
 
+import functools
 import random
 
 import pytest
@@ -11,9 +12,11 @@ from glasscc.ir.references import joined
 from glasscc.machine.console import Console
 from glasscc.optimize.schedule import NAMES, O1, Options, optimise, stages
 from glasscc.runtime.launch import Launch
+from glasscc.targets import BACKENDS
 from support.gcc import run_with_gcc
 from support.random_c import random_program
 from support.random_loops import random_loops
+from support.targets import run_on
 
 SEEDS = range(10)
 
@@ -26,6 +29,21 @@ def test_gcc_the_ir_interpreter_and_the_emulator_agree_on_a_random_program(seed)
     # These two are compared first, so that a machine without gcc still tests something.
     assert (emulated.stdout, emulated.exit_code) == (interpreted.stdout, interpreted.exit_code)
     assert (emulated.stdout, emulated.exit_code) == run_with_gcc(source)
+
+
+@pytest.mark.parametrize("target", BACKENDS)
+@pytest.mark.parametrize("level", [0, 1])
+@pytest.mark.parametrize(
+    "generate, seed", [(random_program, 20), (random_program, 21), (random_loops, 22)]
+)
+def test_every_target_agrees_with_the_ir_interpreter(generate, seed, level, target):
+    expected = run_on(compiled(generate, seed, 0), "ir")
+    assert run_on(compiled(generate, seed, level), target) == expected
+
+
+@functools.cache
+def compiled(generate, seed, level):
+    return glasscc.compile(generate(seed), optimize=level)
 
 
 def behaviour(module, on):

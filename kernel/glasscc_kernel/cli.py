@@ -37,6 +37,8 @@ from glasscc_kernel.homework.grade import grade
 from glasscc_kernel.language import Flag, Language, Reading, Request
 from glasscc_kernel.languages import LANGUAGES, optimiser
 from glasscc_kernel.languages.c import C
+from glasscc_kernel.languages.ir import IR
+from glasscc_kernel.languages.target_flags import PANES
 
 SUFFIXES = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 TARGETS = dict.fromkeys(target for language in LANGUAGES.values() for target in language.targets)
@@ -173,7 +175,7 @@ def _warn(warnings: Iterable[object]) -> None:
 
 @app.command()
 @reporting
-@with_flags("--show")
+@with_flags("--show", "--panes", "--expand")
 def run(file: File, **flags: Any) -> None:
     """Run a program on the emulator, and exit as it does."""
     from glasscc_kernel.terminal import Terminal
@@ -195,7 +197,7 @@ def run(file: File, **flags: Any) -> None:
 
 @app.command()
 @reporting
-@with_flags("--show", "--input", "--limit")
+@with_flags("--show", "--input", "--limit", "--panes", "--expand")
 def check(
     file: File,
     as_course: Annotated[
@@ -229,10 +231,10 @@ def _course_errors() -> Iterator[None]:
 
 @app.command()
 @reporting
-@with_flags("--show", "--input", "--limit")
+@with_flags("--show", "--input", "--limit", "--panes", "--expand")
 def emit(
     file: File,
-    to: Annotated[str, typer.Option(metavar="TARGET", help=" or ".join(TARGETS))] = "mips",
+    to: Annotated[str, typer.Option(metavar="TARGET", help=", ".join(TARGETS))] = "mips",
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="Write to this file.")
     ] = None,
@@ -241,7 +243,10 @@ def emit(
     """Print the code that a file compiles to, or its parse tree."""
     language, request = _request_for(file, flags)
     if to.lower() not in language.targets:
-        raise Unknown(to, f"`{language.name}` cannot be emitted as `{to}`", language.targets)
+        complaint = f"`{language.name}` cannot be emitted as `{to}`"
+        if language is IR and to.lower() in C.targets:
+            complaint += ", which is made from source code"
+        raise Unknown(to, complaint, language.targets)
     if language is C and to.lower() == "tree":  # which needs only a grammatical file
         dialect = dialects.chosen(request).name
         with _course_errors() if dialect == "cmm" else nullcontext():
@@ -271,7 +276,7 @@ def show(
 ) -> None:
     """Draw pictures of a file. Only the pictures of a run, such as `frames`, run it."""
     language, request = _request_for(file, flags)
-    if not (request[SHOW] or language.default_pictures):
+    if not (request[SHOW] or language.default_pictures or PANES in request.flags):
         raise Refusal(f"say which picture with `--show`: {', '.join(language.pictures())}")
     reading = _read(language, request)
     pictures = list(draw_pictures(language, reading, request))

@@ -1,6 +1,5 @@
 """Pictures of C at each stage of its translation, and of assembled MIPS."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -13,21 +12,24 @@ from glasscc.frontend.tokens import Token
 from glasscc.ir import references
 from glasscc.ir.code import LIBRARY_PREFIX
 from glasscc.program import Translation
+from glasscc.targets import TARGETS
 from glasscc_widgets import colouring, exports, ir_tables
 from glasscc_widgets.ast_trees import unit_trees
 from glasscc_widgets.figure import Card, Colour, excerpt, shortened
 from glasscc_widgets.machine_code import listing
 from glasscc_widgets.markup import tag
 from glasscc_widgets.messages import aside
-from glasscc_widgets.panes import Pane, Row, rows_of, side_by_side, source_pane
+from glasscc_widgets.panes import Pane, side_by_side, source_pane
 from glasscc_widgets.picture import Picture, cut_short, fitted, picture
 from glasscc_widgets.tables import html_table, text_table
+from glasscc_widgets.target_panes import target_pane
 from glasscc_widgets.tree_layout import Tree
 from glasscc_widgets.trees import forest, size_of
 
 __all__ = ["PICTURES", "listing"]
 
 LANGUAGES = {"c": "C", "cmm": "C--", "minidecaf": "MiniDecaf", "cminus": "C-minus", "c0": "C0"}
+USUAL_PANES = ("c", "ir", "mips")
 TOP_LEVEL_LISTS = frozenset(
     {"items", "ExtDefList", "definitions", "declarations", "constants", "variables", "functions"}
 )
@@ -120,21 +122,43 @@ def mips(translation: Translation) -> Picture:
     return _listing(translation, "mips")
 
 
-def stages(translation: Translation) -> Picture:
-    """C, three-address code and MIPS side by side; point at a line to light its counterparts."""
+def riscv(translation: Translation, expand: str | None = None) -> Picture:
+    """The RISC-V assembly code; `--expand` spells out its pseudo-instructions."""
+    return _listing(translation, "riscv", expand)
+
+
+def x86(translation: Translation) -> Picture:
+    """The 386 assembly code, in Intel syntax."""
+    return _listing(translation, "x86")
+
+
+def llvm(translation: Translation) -> Picture:
+    """The LLVM IR, to compare with clang's."""
+    return _listing(translation, "llvm")
+
+
+def pcode(translation: Translation) -> Picture:
+    """The P-code, for a stack machine."""
+    return _listing(translation, "pcode")
+
+
+def stages(
+    translation: Translation, panes: Sequence[str] = USUAL_PANES, expand: str | None = None
+) -> Picture:
+    """C, three-address code and MIPS, or other `--panes`; point at a line to light the rest."""
     steps: dict[object, int] = {}
-    dialect = translation.dialect
-    panes = [
-        source_pane(translation.source, LANGUAGES[dialect], colouring.SOURCE[dialect]),
-        _pane(translation, "ir", steps),
-        _pane(translation, "mips", steps),
-    ]
+    names = ("c", *TARGETS) if "all" in panes else panes
+    drawn = [_pane(translation, name, steps, expand) for name in names]
+    # `all` is more than a screen can hold, so the rest wait behind their switches.
+    opened = [name for name in panes if name != "all"] or USUAL_PANES
+    drawn = [replace(pane, is_open=name in opened) for name, pane in zip(names, drawn, strict=True)]
     caption = "Point at a line to light its counterparts. Or click one, and use the arrow keys."
-    return side_by_side(panes, "Stages", caption, _folded_library(translation))
+    return side_by_side(drawn, "Stages", caption, _notes(translation, names))
 
 
 PICTURES: dict[str, Callable[[Translation], Picture]] = {
-    draw.__name__: draw for draw in (stages, tokens, tree, ast, ir, quads, triples, mips)
+    draw.__name__: draw
+    for draw in (stages, tokens, tree, ast, ir, quads, triples, mips, riscv, x86, llvm, pcode)
 }
 
 
@@ -190,26 +214,29 @@ def _parse_tree(node: ParseTree, flattened: frozenset[str]) -> Tree:
     )
 
 
-def _listing(translation: Translation, target: str) -> Picture:
-    pane = _pane(translation, target, {})
+def _listing(translation: Translation, target: str, expand: str | None = None) -> Picture:
+    pane = _pane(translation, target, {}, expand)
     if not any(row.text.strip() for row in pane.rows):
         return aside("There is no function, statement or variable here to translate.")
     caption = f"Each group is numbered with its line of {LANGUAGES[translation.dialect]}."
-    return side_by_side([pane], pane.title, caption, _folded_library(translation))
+    return side_by_side([pane], pane.title, caption, _notes(translation, [target]))
 
 
-def _pane(translation: Translation, target: str, steps: dict[object, int]) -> Pane:
-    rows = rows_of(translation.listing(target), translation.source, steps)
-    if target == "ir":
-        return Pane("Three-address code", colouring.IR, rows)
-    # Its comments name the lines of C already.
-    return Pane("MIPS", colouring.MIPS, list(map(_narrowed, rows)), is_numbered=False)
+def _pane(
+    translation: Translation, name: str, steps: dict[object, int], expand: str | None
+) -> Pane:
+    source, dialect = translation.source, translation.dialect
+    if name == "c":
+        return source_pane(source, LANGUAGES[dialect], colouring.SOURCE[dialect])
+    expand = expand if name == "riscv" else None
+    return target_pane(name, translation.listing(name, expand), source, steps, expand)
 
 
-def _narrowed(row: Row) -> Row:
-    """Draw a comment in towards its instruction, so that both fit in a pane."""
-    found = re.fullmatch(r'([^"#]*[^"# ]) +(#.*)', row.text)
-    return replace(row, text=f"{found[1]:26} {found[2]}") if found else row
+def _notes(translation: Translation, names: Sequence[str]) -> list[str]:
+    notes = [*_folded_library(translation)]
+    if "pcode" in names and translation.options:
+        notes.append("P-code is made from the syntax tree, so the optimiser does not change it.")
+    return notes
 
 
 def _folded_library(translation: Translation) -> Sequence[str]:

@@ -50,6 +50,36 @@ MIPS = re.compile(
 )
 
 
+def _assembly(registers: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"(?P<quiet>\#.*)|{_QUOTED}|^[ \t]*(?P<blue>[\w.$]+:)"
+        rf"|(?:^|(?<=:))[ \t]*(?P<purple>[A-Za-z.][\w.]*)"
+        rf"|(?<![\w.$])(?P<green>{registers})(?![\w.$])|{_NUMBER}",
+        re.MULTILINE,
+    )
+
+
+LLVM = re.compile(
+    rf'(?P<quiet>;.*)|(?P<red>c"[^"\n]*")'
+    r'|(?P<blue>^[-\w.$]+:|(?<=label )%[-\w.$]+|@(?:[-\w.$]+|"[^"\n]*"))'
+    r'|(?P<green>%(?:[-\w.$]+|"[^"\n]*"))'
+    r"|(?:^ +(?=[a-z])|^|(?<== ))(?P<purple>[a-z]\w*)"
+    rf"|{_NUMBER}",
+    re.MULTILINE,
+)
+TARGET = {
+    "mips": MIPS,
+    "riscv": _assembly(r"zero|ra|[sgtf]p|f?[ast]\d\d?"),
+    "x86": _assembly(r"e?(?:[abcd]x|[sd]i|[sb]p)|[abcd][lh]|st"),
+    "llvm": LLVM,
+    "pcode": re.compile(
+        rf"(?P<quiet>(?:;|//).*)|{_QUOTED}|^[ \t]*(?P<purple>[a-z]\w*)"
+        rf"|(?P<blue>(?:(?<=lab )|(?<=[uft]jp )|(?<=ent )|(?<=cup ))\S+)|{_NUMBER}",
+        re.MULTILINE,
+    ),
+}
+
+
 def coloured(text: str, language: re.Pattern[str]) -> list[Markup]:
     """Each line of `text`. A comment that runs over several lines is coloured on each."""
     pieces, done = [], 0

@@ -5,6 +5,7 @@ from glasscc.ir_program import IrProgram
 from glasscc_widgets import colouring
 from glasscc_widgets.panes import Pane, rows_of, side_by_side, source_pane
 from glasscc_widgets.picture import Picture
+from glasscc_widgets.target_panes import target_pane
 
 CAPTION = "Point at a line to light its counterparts."
 
@@ -23,9 +24,9 @@ def listing(program: IrProgram) -> Picture:
     return _beside_text(program, Pane("As instructions", colouring.IR, rows), "Listing")
 
 
-def mips(program: IrProgram) -> Picture:
-    rows = rows_of(program.listing("mips"), program.source, {})
-    return _beside_text(program, Pane("MIPS", colouring.MIPS, rows, is_numbered=False), "MIPS")
+def assembly(program: IrProgram, target: str, expand: str | None = None) -> Picture:
+    pane = target_pane(target, program.listing(target, expand), program.source, {}, expand)
+    return _beside_text(program, pane, pane.title)
 
 
 def _beside_text(program: IrProgram, pane: Pane, title: str) -> Picture:

@@ -16,6 +16,7 @@ from glasscc_widgets.tables import columns, text_table
 
 # Inline, so that it holds in an untrusted notebook. The height suits a laptop's screen.
 SCROLLING = "margin:0;overflow:auto;max-height:460px"
+MOST_WITHOUT_SWITCHES = 3
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Pane:
     rows: Sequence[Row]
     is_source: bool = False
     is_numbered: bool = True  # whether its margin gives the line of source
+    is_open: bool = True  # how its switch starts, where there are enough panes to need switches
 
 
 def source_pane(source: Source, title: str, language: re.Pattern[str]) -> Pane:
@@ -68,6 +70,8 @@ def side_by_side(
             class_="gc-panes",
             style="display:flex",
         )
+        if len(panes) > MOST_WITHOUT_SWITCHES:
+            html = tag("div", _switches(panes), html, class_="gc-switched")
         return picture(
             html,
             _text(panes, shown),
@@ -78,6 +82,15 @@ def side_by_side(
         )
 
     return fitted(draw, longest)
+
+
+def _switches(panes: Sequence[Pane]) -> Markup:
+    """The stylesheet hides the pane of each box that is not ticked, so no script is needed."""
+    boxes = (
+        tag("label", tag("input", type="checkbox", value=n, checked=pane.is_open), pane.title)
+        for n, pane in enumerate(panes, 1)
+    )
+    return tag("div", boxes, class_="gc-switches", role="group", aria_label="Panes to show")
 
 
 def _pane(pane: Pane, rows: Sequence[Row], is_alone: bool) -> Markup:

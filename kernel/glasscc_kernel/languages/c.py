@@ -24,6 +24,7 @@ from glasscc_kernel.language import (
     lazily,
 )
 from glasscc_kernel.languages import optimiser
+from glasscc_kernel.languages.target_flags import EXPAND, PANES, TARGETS, check_expand
 
 if TYPE_CHECKING:
     from glasscc.ir.code import Module
@@ -74,6 +75,7 @@ BUCKETS: Flag[int | None] = Flag(
 
 
 def read(request: Request) -> Reading:
+    check_expand(request)
     dialect = dialects.chosen(request)
     if request.session and dialect.name == "c":
         return _read_cell(request, request.session)
@@ -142,13 +144,22 @@ def _rerun(
 
 
 def pictures() -> dict[str, Drawing]:
-    from glasscc_widgets.code_pictures import PICTURES
+    from glasscc_widgets.code_pictures import PICTURES, riscv, stages
 
     def drawing(draw: Callable[[Translation], Picture]) -> Drawing:
         return Drawing(inspect.getdoc(draw) or "", lambda subject, _: draw(subject.translation))
 
     summary = "Scopes as they open and close, what each name means, and a hash table of them."
     return {name: drawing(draw) for name, draw in PICTURES.items()} | {
+        "stages": Drawing(
+            inspect.getdoc(stages) or "",
+            lambda subject, request: stages(subject.translation, request[PANES], request[EXPAND]),
+            asked_by=PANES,
+        ),
+        "riscv": Drawing(
+            inspect.getdoc(riscv) or "",
+            lambda subject, request: riscv(subject.translation, request[EXPAND]),
+        ),
         "symbols": Drawing(summary, _symbols),
         "frames": Drawing(FRAMES, _frames, is_of_run=True),
         "calls": Drawing(CALLS, _calls, is_of_run=True),
@@ -192,11 +203,11 @@ C = Language(
     flags=(
         *(SHOW, SAVE, INPUT, LIMIT, STEP, UNCHECKED, AT),
         *optimiser.FLAGS,
-        *(HASH, BUCKETS, BITS, DIALECT, STRUCTURAL),
+        *(PANES, EXPAND, HASH, BUCKETS, BITS, DIALECT, STRUCTURAL),
     ),
     pictures=pictures,
     suffixes=(".c", ".h", *dialects.SUFFIXES),
-    targets=("ir", "mips", "tree"),
+    targets=(*TARGETS, "tree"),
     complete=lazily("glasscc_kernel.languages.dialect_editing:complete"),
     inspect=lazily("glasscc_kernel.languages.dialect_editing:describe"),
     is_complete=lazily("glasscc_kernel.languages.dialect_editing:is_complete"),

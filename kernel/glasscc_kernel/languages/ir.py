@@ -18,6 +18,7 @@ from glasscc_kernel.language import (
     lazily,
 )
 from glasscc_kernel.languages import optimiser
+from glasscc_kernel.languages.target_flags import EXPAND, PROCESSORS, check_expand
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
@@ -41,6 +42,7 @@ LIVE_OUT: Flag[tuple[str, ...]] = Flag(
 def read(request: Request) -> Reading:
     from glasscc.ir_program import read_ir
 
+    check_expand(request)
     options = optimiser.options_of(request)
     program = read_ir(request.source, request[LIVE_OUT]).optimised(options)
 
@@ -65,10 +67,21 @@ def pictures() -> dict[str, Drawing]:
         draw = lazily(f"glasscc_widgets.ir_tables:{name}")
         return Drawing(summary, lambda program, _: draw(program.module))
 
+    def of_target(name: str, title: str) -> Drawing:
+        draw = lazily("glasscc_widgets.ir_listings:assembly")
+        return Drawing(
+            f"Each line beside the {title} that it becomes.",
+            lambda program, request: draw(
+                program, name, request[EXPAND] if name == "riscv" else None
+            ),
+        )
+
     return {
         "ir": of_text("ir", "Each line beside the code as it runs: optimised, if that is asked."),
         "listing": of_text("listing", "Each line beside the instructions that it was read as."),
-        "mips": of_text("mips", "Each line beside the MIPS that it becomes."),
+        "mips": of_target("mips", "MIPS"),
+        "riscv": of_target("riscv", "RISC-V"),
+        "x86": of_target("x86", "386 code"),
         "quads": of_module("quads", "The code as quadruples: an operator, operands and a result."),
         "triples": of_module("triples", "The code as triples, which name a result by its row."),
         **optimiser.PICTURES,
@@ -88,9 +101,9 @@ IR = Language(
     "Three-address code from the C-- course or a textbook: run, counted and analysed.",
     EXAMPLE,
     read,
-    flags=(SHOW, SAVE, AT, INPUT, LIMIT, LIVE_OUT, *optimiser.FLAGS),
+    flags=(SHOW, SAVE, AT, INPUT, LIMIT, LIVE_OUT, EXPAND, *optimiser.FLAGS),
     pictures=pictures,
     suffixes=(".ir",),
-    targets=("ir", "mips"),
+    targets=("ir", *PROCESSORS),
     complete=complete,
 )

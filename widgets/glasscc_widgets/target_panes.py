@@ -1,0 +1,34 @@
+"""Each target's code as a pane, for C and three-address text alike."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from glasscc.listing import Line
+from glasscc.source import Source
+from glasscc.targets import BACKENDS
+from glasscc_widgets import colouring
+from glasscc_widgets.panes import Pane, Row, rows_of
+
+EXPANDED = {"static": "expanded", "pic": "expanded, position-independent"}
+
+
+def target_pane(
+    target: str,
+    lines: Sequence[Line],
+    source: Source,
+    steps: dict[object, int],
+    expand: str | None = None,
+) -> Pane:
+    rows = rows_of(lines, source, steps)
+    if target == "ir":
+        return Pane("Three-address code", colouring.IR, rows)
+    title = BACKENDS[target].title + (f", {EXPANDED[expand]}" if expand else "")
+    # Its comments name the lines of source already.
+    return Pane(title, colouring.TARGET[target], list(map(_narrowed, rows)), is_numbered=False)
+
+
+def _narrowed(row: Row) -> Row:
+    """Draw a comment in towards its instruction, so that both fit in a pane."""
+    found = re.fullmatch(r"""([^"'#;]*[^"'#; ]) +([#;].*)""", row.text)
+    return replace(row, text=f"{found[1]:26} {found[2]}") if found else row
