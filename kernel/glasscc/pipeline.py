@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from glasscc import libc, limits
 from glasscc.collector import seldom_collecting
@@ -12,6 +11,7 @@ from glasscc.frontend.dialects import checking
 from glasscc.frontend.parse_tree import ParseTree
 from glasscc.frontend.preprocessor import preprocess
 from glasscc.frontend.tokens import Token
+from glasscc.frontend.types import ILP32, Layout
 from glasscc.ir.lower import lower
 from glasscc.optimize.schedule import O1, Options
 from glasscc.program import Program, Translation, concrete_tree
@@ -21,16 +21,23 @@ from glasscc.tracing import Emit, ignore
 
 @seldom_collecting()
 def translate(
-    source: Source, emit: Emit = ignore, dialect: str = "c", structural: bool = False
+    source: Source,
+    emit: Emit = ignore,
+    dialect: str = "c",
+    structural: bool = False,
+    layout: Layout = ILP32,
 ) -> Translation:
     """Take a file through the front end, keeping what each stage makes."""
     report = Report()
     tokens, tree = _parse(source, dialect, report)
-    unit = _analyse(tree, dialect, structural, report, emit)
+    unit = _analyse(tree, dialect, structural, report, emit, layout)
     if dialect != "c" and not report.failed:
         checking.refuse_what_cannot_run(unit, report)
     report.raise_if_failed()
-    again = partial(translate, source, dialect=dialect, structural=structural)
+
+    def again(emit: Emit, layout: Layout = layout) -> Translation:
+        return translate(source, emit, dialect, structural, layout)
+
     module, warnings = lower(unit), report.diagnostics
     return Translation(source, tokens, tree, unit, module, warnings, again, dialect=dialect)
 
@@ -91,9 +98,14 @@ def _parse(source: Source, dialect: str, report: Report) -> tuple[Sequence[Token
 
 
 def _analyse(
-    tree: syntax.Unit, dialect: str, structural: bool, report: Report, emit: Emit = ignore
+    tree: syntax.Unit,
+    dialect: str,
+    structural: bool,
+    report: Report,
+    emit: Emit = ignore,
+    layout: Layout = ILP32,
 ) -> checked.Unit:
     if dialect == "c":
-        return checker.check(tree, report, libc.scope(), emit=emit)
+        return checker.check(tree, report, libc.scope(), layout, emit)
     rules = replace(dialects.named(dialect).rules, structural=structural)
-    return checking.check(tree, report, rules, libc.course_scope(), emit=emit)
+    return checking.check(tree, report, rules, libc.course_scope(), layout=layout, emit=emit)

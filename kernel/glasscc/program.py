@@ -1,13 +1,15 @@
 """What compiling gives: every stage of a translation, and a program that can be run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from glasscc import libc, limits, targets
 from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.frontend import checked, dialects, parser, syntax
 from glasscc.frontend.parse_tree import ParseTree
 from glasscc.frontend.tokens import Token
+from glasscc.frontend.types import Layout
 from glasscc.ir import code as ir
 from glasscc.ir import course_form, printer, references
 from glasscc.ir.interpreter import interpret
@@ -20,6 +22,11 @@ from glasscc.source import Source, Span
 from glasscc.tracing import Emit
 
 
+class Again(Protocol):
+    def __call__(self, emit: Emit, layout: Layout = ...) -> "Translation":
+        """Translate once more: while someone listens, or for a machine with other sizes."""
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Translation:
     """A file or a cell at each stage, without the library."""
@@ -30,7 +37,7 @@ class Translation:
     checked: checked.Unit
     module: ir.Module
     warnings: list[Diagnostic]
-    again: Callable[[Emit], "Translation"]  # translates once more, while someone listens
+    again: Again
     cell_type_names: frozenset[str] | None = field(default=None)  # the typedefs that a cell knew
     dialect: str = "c"
     options: Options | None = None  # how `module` was optimised; None at -O0

@@ -1,4 +1,4 @@
-"""The C library. It is written in the C subset, and compiled once, when it is first needed."""
+"""The C library. It is written in the C subset, and compiled once for each layout that is used."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,6 +9,7 @@ from glasscc.diagnostics import Report
 from glasscc.frontend import checked, checker, parser, preprocessor, symbols
 from glasscc.frontend.context import Context
 from glasscc.frontend.symbols import Scope
+from glasscc.frontend.types import ILP32, Layout
 from glasscc.ir import code as ir
 from glasscc.ir import references
 from glasscc.ir.code import LIBRARY_PREFIX, PRIMITIVES
@@ -39,7 +40,7 @@ void assert(int claim);
 def scope() -> Scope:
     """The names that any program may use, or take for its own purposes."""
     public = Scope()
-    for name, symbol in _checked().scope.symbols.items():
+    for name, symbol in _checked(ILP32).scope.symbols.items():
         if name.startswith("__") or getattr(symbol, "is_private", False):
             continue
         if name in course_scope().symbols:
@@ -54,15 +55,16 @@ def scope() -> Scope:
 def course_scope() -> Scope:
     """The input and output of the course languages."""
     courses = Scope()
-    for name, symbol in _checked().scope.symbols.items():
+    for name, symbol in _checked(ILP32).scope.symbols.items():
         if symbol.span.source.name == "courses.c":
             courses.symbols[name] = symbol
     return courses
 
 
-def reached(labels: Iterable[str]) -> ir.Module:
+def reached(labels: Iterable[str], layout: Layout = ILP32) -> ir.Module:
     """The part of the library that code which mentions `labels` needs."""
-    return references.only(_module(), references.reachable(labels, _needs))
+    needed = references.reachable(labels, lambda label: _needs(label, layout))
+    return references.only(_module(layout), needed)
 
 
 def needed_by(module: ir.Module) -> ir.Module:
@@ -70,27 +72,29 @@ def needed_by(module: ir.Module) -> ir.Module:
 
     The rest keep their frame pointers, by which a fault is traced back to the program's own line.
     """
-    part = reached(references.outside_references(module))
+    part = reached(references.outside_references(module), module.layout)
     if not any(function.tuning for function in module.functions):
         return part
-    return replace(part, functions=tuple(map(_optimised_if_leaf, part.functions)))
+    return replace(
+        part, functions=tuple(_optimised_if_leaf(f, part.layout) for f in part.functions)
+    )
 
 
 @cache
-def _optimised_if_leaf(function: ir.Function) -> ir.Function:
+def _optimised_if_leaf(function: ir.Function, layout: Layout) -> ir.Function:
     is_leaf = not any(isinstance(instruction, ir.Call) for instruction in function.body)
     if is_leaf and function.span.source.name != "malloc.c":  # which the memory checks look into
-        return optimise(ir.Module((function,), ()), Options()).functions[0]
+        return optimise(ir.Module((function,), (), layout), Options()).functions[0]
     return function
 
 
 def defines(label: str) -> bool:
-    return label in PRIMITIVES or label in _definitions()
+    return label in PRIMITIVES or label in _definitions(ILP32)
 
 
 @cache
-def _checked() -> checked.Unit:
-    context = Context(Report(), Scope(), label_prefix=LIBRARY_PREFIX)
+def _checked(layout: Layout) -> checked.Unit:
+    context = Context(Report(), Scope(), layout, label_prefix=LIBRARY_PREFIX)
     _read(context, BUILT_IN, "assert.h")
     for label, prototype in PRIMITIVES.items():
         _read(context, f"{prototype};", label)
@@ -111,19 +115,19 @@ def _read(context: Context, text: str, name: str) -> None:
 
 
 @cache
-def _module() -> ir.Module:
-    return lower(_checked(), LIBRARY_PREFIX)
+def _module(layout: Layout) -> ir.Module:
+    return lower(_checked(layout), LIBRARY_PREFIX)
 
 
 @cache
-def _definitions() -> dict[str, references.Definition]:
-    return references.definitions_of(_module())
+def _definitions(layout: Layout) -> dict[str, references.Definition]:
+    return references.definitions_of(_module(layout))
 
 
 @cache
-def _library_needs(label: str) -> Iterable[str]:
-    return references.references(_definitions()[label])
+def _library_needs(label: str, layout: Layout) -> Iterable[str]:
+    return references.references(_definitions(layout)[label])
 
 
-def _needs(label: str) -> Iterable[str]:
-    return _library_needs(label) if label in _definitions() else ()
+def _needs(label: str, layout: Layout) -> Iterable[str]:
+    return _library_needs(label, layout) if label in _definitions(layout) else ()

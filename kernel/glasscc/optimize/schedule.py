@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from glasscc.arithmetic import Scalar
 from glasscc.collector import seldom_collecting
 from glasscc.ir import code as ir
 from glasscc.optimize.editor import Editor, Facts
@@ -85,7 +86,8 @@ def stages(
         if name == "peephole":
             tuning = replace(tuning, peephole=True)
             known = [Facts(replace(facts.function, tuning=tuning)) for facts in known]
-        else:
+        # A follower counts on wrapping round as its index does, which a wider pointer would not.
+        elif name != "strength" or module.layout.pointer_size == Scalar.I32.size:
             known = _run(name, known, emit)
         yield name, replace(module, functions=tuple(facts.function for facts in known))
 

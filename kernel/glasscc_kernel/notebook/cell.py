@@ -20,7 +20,7 @@ from glasscc.frontend import (
 from glasscc.frontend.context import Body, Context
 from glasscc.frontend.conversions import is_wide
 from glasscc.frontend.preprocessor import Macro, preprocess
-from glasscc.frontend.types import INT, Type
+from glasscc.frontend.types import ILP32, INT, Layout, Type
 from glasscc.ir import code as ir
 from glasscc.ir import references
 from glasscc.ir.lower import lower
@@ -78,7 +78,9 @@ class Cell:
 
 
 @seldom_collecting()
-def compile_cell(source: Source, known: Known, as_program: bool, emit: Emit = ignore) -> Cell:
+def compile_cell(
+    source: Source, known: Known, as_program: bool, emit: Emit = ignore, layout: Layout = ILP32
+) -> Cell:
     """`as_program` reads the cell as standard C, which has no bare statements."""
     limits.allow_nesting()
     report = Report()
@@ -91,7 +93,7 @@ def compile_cell(source: Source, known: Known, as_program: bool, emit: Emit = ig
     top = RecallingScope(known.memos, hidden, known.gone)
     remembered = {name for name, memo in known.memos.items() if memo.definition}
     defines = checker.defined_functions(tree) | remembered
-    context = top.context = Context(report, top, defines=defines, in_cell=not as_program)
+    context = top.context = Context(report, top, layout, defines=defines, in_cell=not as_program)
     context.emit = emit
     value_type = _check_items(context, top, tree)
     context.emit = ignore  # what follows is about other cells
@@ -118,8 +120,8 @@ def compile_cell(source: Source, known: Known, as_program: bool, emit: Emit = ig
         names = [*known.memos, *libc.scope().symbols]
         type_names = frozenset(filter(known.is_type_name, names))
 
-    def again(emit: Emit) -> Translation:
-        return compile_cell(source, known, as_program, emit).translation
+    def again(emit: Emit, layout: Layout = layout) -> Translation:
+        return compile_cell(source, known, as_program, emit, layout).translation
 
     translation = Translation(
         source, text.tokens, tree, own_unit, own_module, warnings, again, type_names
