@@ -13,7 +13,6 @@ from glasscc import arithmetic
 from glasscc.arithmetic import COMPARISONS, Number, Scalar, convert, wrap
 from glasscc.backends.pcode.code import Instruction
 from glasscc.backends.pcode.instructions import INTEGER_OPERATORS, REAL_OPERATORS, RELATIONS
-from glasscc.machine.faults import Fault
 from glasscc.machine.memory import IN_PAGE, PAGE_OF, PAGE_SIZE, Memory
 
 if TYPE_CHECKING:
