@@ -1,11 +1,12 @@
 """Give out registers: at -O0 to temporaries alone, and at -O1 to any variable that fits one."""
 
+from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from glasscc.backends.colouring import Graph, colour
 from glasscc.backends.interference import interference
-from glasscc.backends.target import RegisterClass, Target
+from glasscc.backends.target import Demands, RegisterClass, Target
 from glasscc.ir import code as ir
 from glasscc.ir.code import Var, scalar_of
 from glasscc.ir.operands import used_by, variables_of, written_by
@@ -37,6 +38,8 @@ def allocate_temporaries(function: ir.Function, target: Target) -> Allocation:
         for instruction in function.body
     ]
     last_mention = {temp: index for index, temps in enumerate(mentions) for temp in temps}
+    demands = [target.demands(instruction) for instruction in function.body]
+    banned = _banned(mentions, demands)
 
     registers: dict[Var, str] = {}
     spilled: dict[Var, None] = {}
@@ -52,13 +55,39 @@ def allocate_temporaries(function: ir.Function, target: Target) -> Allocation:
             if temp in registers or temp in spilled:
                 continue
             candidates = target.registers_for(scalar_of(temp)).temporaries
-            if free := next((r for r in candidates if r not in holders), None):
-                registers[temp] = free
+            if choices := [r for r in candidates if r not in holders and r not in banned[temp]]:
+                registers[temp] = free = _best(choices, temp, demands[index], registers)
                 if last_mention[temp] > index:
                     holders[free] = temp
             else:
                 spilled[temp] = None
     return Allocation(registers, list(spilled), occupied, saved)
+
+
+def _banned(
+    mentions: Sequence[Sequence[Var]], demands: Sequence[Demands]
+) -> Mapping[ir.Operand, set[str]]:
+    """The registers that each temporary must stay out of."""
+    banned: dict[ir.Operand, set[str]] = defaultdict(set)
+    first_mention: dict[Var, int] = {}
+    last_clobbered: dict[str, int] = {}
+    for index, (temps, demand) in enumerate(zip(mentions, demands, strict=True)):
+        for temp in temps:
+            born = first_mention.setdefault(temp, index)
+            banned[temp].update(r for r, when in last_clobbered.items() if when > born)
+        for operand, registers in demand.bans:
+            banned[operand].update(registers)
+        last_clobbered |= dict.fromkeys(demand.clobbers, index)
+    return banned
+
+
+def _best(choices: Sequence[str], temp: Var, demands: Demands, homes: Mapping[Var, str]) -> str:
+    """The first, unless another would save a move."""
+    left, right = (
+        homes.get(operand) if isinstance(operand, Var) else None
+        for operand in (demands.overwrites, demands.reads_late)
+    )
+    return min(choices, key=lambda r: ((temp, r) not in demands.wishes, r != left, r == right))
 
 
 @dataclass(frozen=True)
@@ -82,7 +111,9 @@ def problem(
         for variable in mentioned
         if target.registers_for(scalar_of(variable)) is kind
     }
-    graph = interference(facts, target, nodes, registers) if nodes else Graph()
+    if not (nodes and registers):
+        return Problem(nodes, Graph(), registers)
+    graph = interference(facts, target, nodes, registers)
     for variable, node in nodes.items():
         graph.costs[node] /= 2 if variable in cheap else 1
     return Problem(nodes, graph, registers)

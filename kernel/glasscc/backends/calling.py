@@ -1,6 +1,7 @@
 """The parts of the calling sequence that every processor shares."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from glasscc.arithmetic import Scalar
 from glasscc.backends.writer import Writer
@@ -9,17 +10,22 @@ from glasscc.ir.code import Var, scalar_of
 
 
 def call(out: Writer, instruction: ir.Call) -> None:
+    with temporaries_saved(out, instruction):
+        _pass_arguments(out, instruction)
+        out.emit(out.repertoire.call, out.repertoire.label_of(instruction.function))
+        if dest := instruction.dest:
+            out.assign(dest, out.target.registers_for(scalar_of(dest)).result)
+
+
+@contextmanager
+def temporaries_saved(out: Writer, instruction: ir.Call) -> Iterator[None]:
+    """At -O0, those that are wanted after a call wait in the frame."""
     homes = out.allocation.registers
     saved = {homes[temp]: temp for temp in out.allocation.saved.get(instruction, ())}
     for register, temp in saved.items():
         slot = out.at(out.frame.saved_registers[register], out.repertoire.frame_pointer)
         out.store(register, slot, scalar_of(temp), f"save {temp.name} across the call")
-
-    _pass_arguments(out, instruction)
-    out.emit(out.repertoire.call, out.repertoire.label_of(instruction.function))
-
-    if dest := instruction.dest:
-        out.assign(dest, out.target.registers_for(scalar_of(dest)).result)
+    yield
     for register, temp in saved.items():
         slot = out.at(out.frame.saved_registers[register], out.repertoire.frame_pointer)
         out.load(register, slot, scalar_of(temp), f"restore {temp.name}")
@@ -31,6 +37,7 @@ def _pass_arguments(out: Writer, instruction: ir.Call) -> None:
     places, _ = out.target.pass_arguments(map(scalar_of, arguments))
     moves: dict[str, str] = {}
     others: dict[str, ir.Operand] = {}
+    crossing: dict[str, ir.Operand] = {}
     for number, (argument, place) in enumerate(zip(arguments, places, strict=True), 1):
         if isinstance(place, int):
             register = out.fetch(argument)
@@ -41,12 +48,20 @@ def _pass_arguments(out: Writer, instruction: ir.Call) -> None:
                 f"argument {number}",
             )
             out.release()
+        elif out.target.crosses(scalar_of(argument), place):
+            crossing[place] = argument
         elif not out.function.tuning:  # then nothing lives in an argument register
             out.fetch_into(place, argument)
         elif isinstance(argument, Var) and argument in homes:
             moves[place] = homes[argument]
         else:
             others[place] = argument
+    if crossing:  # once the integers are out of its way, and before the floats move
+        assert out.repertoire.to_words
+        moves = _shuffle_among(out, moves, out.target.integers.arguments)
+        for register, argument in crossing.items():
+            out.repertoire.to_words(out, register, out.fetch(argument), scalar_of(argument))
+            out.release()
     _shuffle(out, moves)
     for register, argument in others.items():
         out.fetch_into(register, argument)
@@ -67,13 +82,31 @@ def _widest(out: Writer, register: str) -> Scalar:
 def receive_arguments(out: Writer) -> None:
     """Those bound for memory go first, before their registers can be wanted for others."""
     frame, homes = out.frame, out.allocation.registers
-    for parameter, register in frame.arrivals.items():
+    crossing = {p: r for p, r in frame.arrivals.items() if out.target.crosses(scalar_of(p), r)}
+    arrivals = {p: r for p, r in frame.arrivals.items() if p not in crossing}
+    for parameter, register in arrivals.items():
         if parameter in frame.variables:
             out.assign(parameter, register)
     kept = [p for p in out.function.parameters if p in homes and p in out.allocation.live_at_entry]
-    _shuffle(out, {homes[p]: frame.arrivals[p] for p in kept if p in frame.arrivals})
+    moves = {homes[p]: arrivals[p] for p in kept if p in arrivals}
+    if crossing:  # once the floats are out of its way, and before the integers move
+        assert out.repertoire.from_words
+        moves = _shuffle_among(out, moves, out.target.floats.colours())
+        for parameter in (p for p in crossing if p in kept or p in frame.variables):
+            result = out.result_for(parameter)
+            out.repertoire.from_words(out, result, crossing[parameter], scalar_of(parameter))
+            out.assign(parameter, result)
+    _shuffle(out, moves)
     for parameter in (p for p in kept if p not in frame.arrivals):
         out.load(homes[parameter], out.home(parameter), scalar_of(parameter), parameter.name)
+
+
+def _shuffle_among(
+    out: Writer, sources: Mapping[str, str], registers: tuple[str, ...]
+) -> dict[str, str]:
+    """Make the moves that end in `registers`, and give back the rest."""
+    _shuffle(out, {to: source for to, source in sources.items() if to in registers})
+    return {to: source for to, source in sources.items() if to not in registers}
 
 
 def _shuffle(out: Writer, sources: Mapping[str, str]) -> None:

@@ -13,6 +13,8 @@ On MIPS, with higher addresses at the top:
 
 At -O1 most functions do not set `$fp`, and reach the same places from `$sp`. One that calls nothing
 and keeps everything in registers has no frame at all.
+
+RISC-V's frame pointer is two words higher, at the first of the arguments.
 """
 
 from collections.abc import Mapping
@@ -49,29 +51,32 @@ def lay_out(function: ir.Function, allocation: Allocation, target: Target) -> Fr
         else:
             variables[parameter] = target.linkage + place
 
-    depth = 0
+    depth = target.linkage_below
     for variable in _in_memory(function, allocation):
         if variable not in variables:
             size = variable.scalar.size if variable.scalar else variable.size
-            depth = round_up(depth + size, target.integers.size)
+            depth = round_up(depth + size, target.alignment_of(variable.scalar))
             variables[variable] = -depth
 
     saved_registers: dict[str, int] = {}
     for variable in _to_save(function, allocation, target):
         if (register := allocation.registers[variable]) not in saved_registers:
-            depth += target.registers_for(scalar_of(variable)).size
+            size = target.registers_for(scalar_of(variable)).size
+            depth = round_up(depth + size, min(size, target.widest_alignment))
             saved_registers[register] = -depth
 
     calls = [instruction for instruction in function.body if isinstance(instruction, ir.Call)]
     outgoing = max(
         (target.pass_arguments(map(scalar_of, call.arguments))[1] for call in calls), default=0
     )
+    outgoing = 0 if target.pushes_arguments else outgoing
     size = round_up(target.linkage + depth + outgoing, target.stack_alignment) - target.linkage
     moves_stack = any(isinstance(instruction, ir.Allocate) for instruction in function.body)
+    moves_stack |= target.pushes_arguments
     # `main` looks at the caller's frame pointer, to tell whether it should end the program.
     if function.tuning is None or moves_stack or function.name == "main":
         return FrameLayout(variables, saved_registers, arrivals, outgoing, size)
-    size = size if depth or calls else -target.linkage
+    size = size if depth > target.linkage_below or calls else -target.linkage
     return FrameLayout(variables, saved_registers, arrivals, outgoing, size, False, not calls)
 
 

@@ -48,6 +48,16 @@ def interference(
                 wish(dest, source, weight)
             for operand, place in _fixed_places(instruction, target):
                 wish(operand, place, weight)
+            demands = target.demands(instruction)
+            if demands.overwrites:
+                wish(dest, demands.overwrites, weight)
+            if isinstance(demands.reads_late, Var):
+                separate(dest, {demands.reads_late})
+            for operand, register in demands.wishes:
+                wish(operand, register, weight)
+            for operand, banned in demands.bans:
+                if isinstance(operand, Var):
+                    avoided.setdefault(banned, set()).add(operand)
             if clobbered := target.clobbered_by(instruction):
                 avoided.setdefault(clobbered, set()).update(live - {dest})
             for variable in variables_of(instruction):
