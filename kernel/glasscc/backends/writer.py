@@ -38,6 +38,9 @@ class Repertoire:
     place: Callable[[Writer, int, str], str]  # so many bytes from where a register points
     static_place: Callable[[Writer, str, int], str]  # so many bytes from a label
     static_address: Callable[[Writer, str, str, int], None]  # a register gets that place's address
+    # Only where floats are passed in integer registers: to, from.
+    to_words: Callable[[Writer, str, str, Scalar], None] | None = None
+    from_words: Callable[[Writer, str, str, Scalar], None] | None = None
 
 
 class Writer:
