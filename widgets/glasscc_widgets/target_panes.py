@@ -24,11 +24,18 @@ def target_pane(
     if target == "ir":
         return Pane("Three-address code", colouring.IR, rows)
     title = BACKENDS[target].title + (f", {EXPANDED[expand]}" if expand else "")
+    if target == "pcode":  # which comes from no three-address code, so a step is a node of the tree
+        rows = [
+            replace(row, step=steps.setdefault(line.span, len(steps)))
+            if row.line and not row.text.lstrip().startswith(";")
+            else row
+            for row, line in zip(rows, lines, strict=True)
+        ]
     # Its comments name the lines of source already.
     return Pane(title, colouring.TARGET[target], list(map(_narrowed, rows)), is_numbered=False)
 
 
 def _narrowed(row: Row) -> Row:
     """Draw a comment in towards its instruction, so that both fit in a pane."""
-    found = re.fullmatch(r"""([^"'#;]*[^"'#; ]) +([#;].*)""", row.text)
+    found = re.fullmatch(r'([^"#;]*[^"#; ]) +([#;] .*)', row.text)
     return replace(row, text=f"{found[1]:26} {found[2]}") if found else row

@@ -18,7 +18,9 @@
     for (const pane of row.closest(".gc-panes").children) {
       const isSource = pane.matches(".gc-source");
       const related = [...pane.querySelectorAll(`[data-line="${line}"]`)];
-      const exact = related.filter((other) => !step || isSource || other.dataset.step === step);
+      let exact = related.filter((other) => !step || isSource || other.dataset.step === step);
+      // LLVM IR and P-code have steps of their own, so they are matched by the source they cover.
+      if (!exact.length) exact = related.filter(({ dataset }) => dataset.step && dataset.part === part);
       for (const other of related) other.dataset.lit = "near";
       for (const other of exact) other.dataset.lit = "exact";
       if (isSource && step && related.length) underline(related[0], ...part.split(" ").map(Number));
