@@ -32,7 +32,8 @@ def generate(unit: checked.Unit, label_prefix: str = "") -> Code:
 
 def with_library(own: Code) -> Code:
     library, needs = _library()
-    wanted = [name for part in (*own.globals, *own.procedures) for name in _mentioned(part)]
+    parts: list[Variable | Procedure] = [*own.globals, *own.procedures]
+    wanted = [name for part in parts for name in _mentioned(part)]
     reached = reachable(wanted, lambda name: needs.get(name, ()))
     return Code(
         own.globals + tuple(v for v in library.globals if v.name in reached),

@@ -17,7 +17,7 @@ from glasscc.frontend.types import round_up
 from glasscc.machine import faults
 from glasscc.machine.console import Console
 from glasscc.machine.faults import Fault
-from glasscc.machine.memory import PAGE_SIZE, STACK_LIMIT, STACK_TOP, Memory
+from glasscc.machine.memory import NEAR_NULL, PAGE_SIZE, STACK_LIMIT, STACK_TOP, Memory
 from glasscc.machine.result import Result
 from glasscc.source import Span
 from glasscc.tracing import Emit, ignore
@@ -25,8 +25,8 @@ from glasscc.tracing import Emit, ignore
 SLICE = 100_000  # instructions between one showing of the output and the next
 LINKAGE = 8  # what a real call spends on a return address and a frame pointer
 MOST_OPERANDS = limits.STACK_SIZE // 4
-# An undeclared array has a page to itself, far from the next, so that a wild subscript is a fault.
-OPEN_ARRAYS, OPEN_SPACING = 0x3000_0000, 4 * PAGE_SIZE
+# An undeclared variable ends a page that is far from any other, so a wild subscript is a fault.
+OPEN_PAGES, OPEN_SPACING = 0x3000_0000, 4 * PAGE_SIZE
 _MISUSE = (Fault, ZeroDivisionError, IndexError, TypeError, struct.error)
 
 
@@ -178,8 +178,9 @@ class Machine:
                     f"`{op}` found the wrong kind of value on the stack",
                     "a real is no integer or address, and only a call takes the mark of `mst`",
                 )
-        if op in ("sto", "stn") and isinstance(problem, IndexError | Fault):
-            fault.help += "; " * bool(fault.help) + "push the address with `lda`, then the value"
+        is_typed = instruction.span.text.lower().split() == str(instruction).split()
+        if is_typed and op in ("sto", "stn") and fault.address < NEAR_NULL:
+            fault.help = f"`{op}` needs an address, as `lda` pushes, and then a value on top of it"
         return fault.at(self._blame(instruction.span), self.output)
 
     def _blame(self, span: Span) -> Span:
@@ -222,12 +223,13 @@ class Machine:
     def _lay_down(self, variables: tuple[Variable, ...]) -> None:
         for variable in variables:
             try:
-                address = self.memory.sbrk(variable.size)
+                address = self.memory.sbrk(variable.size if variable.is_declared else PAGE_SIZE)
             except Fault as fault:
                 raise fault.at(variable.span, "") from None
-            if variable.length and not variable.is_declared:
-                address = OPEN_ARRAYS + OPEN_SPACING * len(self.memory.pages)
+            if not variable.is_declared:
+                address = OPEN_PAGES + OPEN_SPACING * len(self.memory.pages)
                 self.memory.pages[address] = bytearray(PAGE_SIZE)
+                address += PAGE_SIZE - variable.size
             self.globals[variable.name] = variable, address
         for variable, address in self.globals.values():
             for datum in variable.data:

@@ -27,7 +27,7 @@ def resolved(code: Code, given: Sequence[Given], report: Report) -> Code:
     procedures = {procedure.name for procedure in code.procedures}
     for procedure in code.procedures:
         _check_targets(procedure, procedures, report)
-        _add_undeclared(procedure, globals_, report)
+        _add_undeclared(procedure, globals_)
     code = with_values(Code(tuple(globals_.values()), code.procedures), given, report)
     known = {variable.name for variable in code.globals}
     spellings: dict[str, str] = {}
@@ -58,6 +58,8 @@ def with_values(code: Code, given: Iterable[Given], report: Report) -> Code:
             report.error(f"`{name}` holds only integers", span, help=fix)
         data = (Datum(i * scalar.size, number, scalar) for i, number in enumerate(values))
         globals_[name] = replace(variable, data=tuple(data))
+    for procedure in code.procedures:
+        _check_loads(procedure, globals_, report)
     return replace(code, globals=tuple(globals_.values()))
 
 
@@ -88,21 +90,24 @@ def _check_targets(procedure: Procedure, procedures: set[str], report: Report) -
                 report.error(f"there is no {what.format(name)}", instruction.span, help=help)
 
 
-def _add_undeclared(procedure: Procedure, globals_: dict[str, Variable], report: Report) -> None:
-    own = {variable.name: variable for variable in (*procedure.parameters, *procedure.locals)}
+def _add_undeclared(procedure: Procedure, globals_: dict[str, Variable]) -> None:
+    own = {variable.name for variable in (*procedure.parameters, *procedure.locals)}
     arrays = _subscripted(procedure)
     for instruction in procedure.body:
-        if instruction.op not in ("lod", "lda"):
-            continue
-        name, span = str(instruction.operand), instruction.span
-        variable = own.get(name) or globals_.setdefault(
-            name, Variable(name, is_declared=False, span=span)
-        )
-        if name in arrays and not variable.is_declared:
-            variable = globals_[name] = replace(variable, length=OPEN_LENGTH)
-        if instruction.op == "lod" and variable.length is not None:
+        if instruction.op in ("lod", "lda") and (name := str(instruction.operand)) not in own:
+            variable = Variable(name, is_declared=False, span=instruction.span)
+            variable = globals_.setdefault(name, variable)
+            if name in arrays and not variable.is_declared:
+                globals_[name] = replace(variable, length=OPEN_LENGTH)
+
+
+def _check_loads(procedure: Procedure, globals_: dict[str, Variable], report: Report) -> None:
+    own = {variable.name: variable for variable in (*procedure.parameters, *procedure.locals)}
+    for load in (instruction for instruction in procedure.body if instruction.op == "lod"):
+        name = str(load.operand)
+        if (own.get(name) or globals_[name]).length is not None:
             fix = f"`lda {name}` pushes its address"
-            report.error(f"`lod` pushes one value, but `{name}` holds several", span, help=fix)
+            report.error(f"`lod` pushes one value, but `{name}` holds several", load.span, help=fix)
 
 
 def _subscripted(procedure: Procedure) -> set[str]:
