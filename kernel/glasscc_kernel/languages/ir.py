@@ -76,6 +76,7 @@ def pictures() -> dict[str, Drawing]:
             ),
         )
 
+    expansion = lazily("glasscc_widgets.pcode.translating:expansion_player")
     return {
         "ir": of_text("ir", "Each line beside the code as it runs: optimised, if that is asked."),
         "listing": of_text("listing", "Each line beside the instructions that it was read as."),
@@ -84,6 +85,10 @@ def pictures() -> dict[str, Drawing]:
         "x86": of_target("x86", "386 code"),
         "quads": of_module("quads", "The code as quadruples: an operator, operands and a result."),
         "triples": of_module("triples", "The code as triples, which name a result by its row."),
+        "expansion": Drawing(
+            "Straight-line code turned into P-code, by macro expansion.",
+            lambda program, request: expansion(program, request[AT]),
+        ),
         **optimiser.PICTURES,
     }
 

@@ -11,6 +11,7 @@ from glasscc.homework.kinds import (
     ir,
     mips,
     output,
+    pcode,
     py,
     regular,
     tables,
@@ -38,6 +39,7 @@ KINDS = {
         *analyses.KINDS,
         colouring.COLOURING,
         ir.IR,
+        pcode.PCODE,
         # Keep one kind to a line.
     )
 }
