@@ -61,26 +61,31 @@ def called_by(*modules: ir.Module) -> set[str]:
 
 
 def data_lines(
-    globals_: Iterable[ir.Global], label_of: Callable[[str], str], word: str = INTEGERS[4]
+    globals_: Iterable[ir.Global],
+    label_of: Callable[[str], str],
+    word: str = INTEGERS[4],
+    in_bits: bool = False,
 ) -> list[Line]:
     """Strings, variables with first values, and those that start as zero and fill no file."""
     sections: dict[str, list[Line]] = {".section .rodata": [], ".data": [], ".bss": []}
     for data in globals_:
         section = ".section .rodata" if data.is_literal else ".data" if data.data else ".bss"
         sections[section] += [
-            Line(text, data.variable.span) for text in _variable(data, label_of, word)
+            Line(text, data.variable.span) for text in _variable(data, label_of, word, in_bits)
         ]
     headed = ([Line(statement(*name.split())), *lines] for name, lines in sections.items() if lines)
     return [line for lines in headed for line in lines]
 
 
-def _variable(data: ir.Global, label_of: Callable[[str], str], word: str) -> Iterator[str]:
+def _variable(
+    data: ir.Global, label_of: Callable[[str], str], word: str, in_bits: bool
+) -> Iterator[str]:
     variable = data.variable
     alignment = variable.scalar.size if variable.scalar else variable.alignment
     if alignment > 1:
         yield statement(".balign", alignment)
     yield f"{label_of(variable.name)}:"
-    for directive, run in groupby(_items(data, label_of, word), key=lambda item: item[0]):
+    for directive, run in groupby(_items(data, label_of, word, in_bits), key=lambda item: item[0]):
         items = list(run)
         has_notes = any(note for _, _, note in items)
         width = 1 if has_notes or directive in (".ascii", ".string") else VALUES_IN_A_LINE
@@ -90,7 +95,7 @@ def _variable(data: ir.Global, label_of: Callable[[str], str], word: str) -> Ite
 
 
 def _items(
-    data: ir.Global, label_of: Callable[[str], str], word: str
+    data: ir.Global, label_of: Callable[[str], str], word: str, in_bits: bool
 ) -> Iterator[tuple[str, str, str]]:
     """Each as a directive, a value and a note."""
     here = 0
@@ -104,7 +109,7 @@ def _items(
             case ir.Address(variable):
                 yield word, displaced(label_of(variable.name), datum.addend), ""
             case ir.Const(_, scalar) as number if scalar.is_float:
-                yield real(number, word)
+                yield real(number, word, in_bits)
             case ir.Const(value, scalar):
                 yield word if scalar.size == 4 else INTEGERS[scalar.size], str(int(value)), ""
         size = len(datum.value) if isinstance(datum.value, bytes) else datum.value.scalar.size
@@ -113,14 +118,14 @@ def _items(
         yield ".zero", str(data.variable.size - here), ""
 
 
-def real(number: ir.Const, word: str = INTEGERS[4]) -> tuple[str, str, str]:
-    """A directive, a value and a note. It is in bits if the assembler might round it otherwise."""
+def real(number: ir.Const, word: str = INTEGERS[4], in_bits: bool = False) -> tuple[str, str, str]:
+    """A directive, a value and a note. In bits if asked, or if the assembler might misround it."""
     value, scalar = number.value, number.scalar
     digits = real_text(value, scalar)
-    if math.isfinite(value) and (value == 0 or 1e-30 < abs(value) < 1e7):
+    if not in_bits and math.isfinite(value) and (value == 0 or 1e-30 < abs(value) < 1e7):
         return ".float" if scalar is Scalar.F32 else ".double", digits, ""
     words = Scalar.U32.format.iter_unpack(scalar.format.pack(value))
-    return word, ", ".join(f"{bits:#010x}" for (bits,) in words), digits
+    return word, ", ".join(f"0x{bits:08X}" for (bits,) in words), digits
 
 
 def displaced(label: str, offset: int) -> str:

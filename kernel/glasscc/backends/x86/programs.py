@@ -49,7 +49,7 @@ def _own_lines(module: ir.Module, results: Results) -> list[Line]:
 
 @seldom_collecting()
 def _definitions(module: ir.Module, results: Results) -> list[Line]:
-    lines = [*gnu.data_lines(module.globals, label_of), Line(statement(".text"))]
+    lines = [*gnu.data_lines(module.globals, label_of, in_bits=True), Line(statement(".text"))]
     for function in module.functions:
         lines.append(Line(""))
         if "." not in function.name:  # which marks a static function, or one of the library's
