@@ -40,13 +40,11 @@ def _pass_arguments(out: Writer, instruction: ir.Call) -> None:
     crossing: dict[str, ir.Operand] = {}
     for number, (argument, place) in enumerate(zip(arguments, places, strict=True), 1):
         if isinstance(place, int):
-            register = out.fetch(argument)
-            out.store(
-                register,
-                out.at(place, out.repertoire.stack_pointer),
-                scalar_of(argument),
-                f"argument {number}",
-            )
+            register, scalar = out.fetch(argument), scalar_of(argument)
+            if out.target.widens_stack_arguments and not scalar.is_float:
+                scalar = Scalar.I32
+            slot = out.at(place, out.repertoire.stack_pointer)
+            out.store(register, slot, scalar, f"argument {number}")
             out.release()
         elif out.target.crosses(scalar_of(argument), place):
             crossing[place] = argument

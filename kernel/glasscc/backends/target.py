@@ -59,6 +59,7 @@ class Target:
     pushes_arguments: bool = False  # then the stack pointer moves, and a frame pointer is needed
     linkage_below: int = 0  # as `linkage`, where the frame pointer is above those two
     widest_alignment: int = 4  # of a double in the stack
+    widens_stack_arguments: bool = False  # the callee may read a narrow one as a whole word
     floats_overflow_to_integers: bool = False  # when the registers for float arguments run out
 
     def registers_for(self, scalar: Scalar) -> RegisterClass:

@@ -30,7 +30,6 @@ def precision(scalar: Scalar) -> str:
 
 
 def move(out: Writer, to: str, source: str, scalar: Scalar) -> None:
-    # A float may be passed on by `fmv.d` too, which copies the whole register.
     out.emit(f"fmv.{precision(scalar)}" if scalar.is_float else "mv", to, source)
 
 

@@ -92,6 +92,7 @@ RISCV = Target(
     linkage_below=8,
     stack_alignment=16,
     widest_alignment=8,
+    widens_stack_arguments=True,
     floats_overflow_to_integers=True,
     needs_register=_needs_register,
 )
