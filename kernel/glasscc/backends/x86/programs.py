@@ -52,7 +52,7 @@ def _definitions(module: ir.Module, results: Results) -> list[Line]:
     lines = [*gnu.data_lines(module.globals, label_of, in_bits=True), Line(statement(".text"))]
     for function in module.functions:
         lines.append(Line(""))
-        if "." not in function.name:  # which marks a static function, or one of the library's
+        if "." not in function.name:  # a dot marks a name that C code cannot reach
             lines.append(Line(statement(".globl", label_of(function.name))))
         lines += function_lines(function, results)
     return lines
