@@ -44,7 +44,7 @@ def test_the_manuals_cells_show_what_it_says():
         (1, "pushes the address of `v`"),
         (3, "pushes `&v[1]`"),
         (4, "reads 9 into `v[1]`"),
-        (8, "pops 3, then 9, and pushes `9 - 3`: 6"),
+        (8, "pops 3, then 9, and pushes `9 - 3`, which is 6"),
         (9, "pops 6 and prints it. The run is over."),
     ],
 )
@@ -68,7 +68,8 @@ def test_a_fault_is_the_last_step_and_then_the_cells_error():
     with pytest.raises(RunError, match="stack underflow") as raised:
         shown("%%pcode\nldc 1\nadi", screen)
     assert raised.value.line == 3
-    assert "The run stops at <code>adi</code>" in screen[0].html
+    assert "with a fault: stack underflow" in screen[0].html
+    assert "Stack: 1" in screen.text
 
 
 def test_an_endless_loop_that_pushes_is_drawn_in_part_and_says_so():

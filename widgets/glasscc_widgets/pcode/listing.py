@@ -23,14 +23,14 @@ def coloured(instruction: Instruction) -> list[Piece]:
 
 def code_panel(instructions: Sequence[Instruction], places: Sequence[int]) -> Panel:
     """The instructions at these places. The row of the nth has the key `code n`."""
-    rows = [
-        Row([[_number(n, places[-1]), *coloured(instructions[n])]], f"code {n}") for n in places
-    ]
+    width = len(str(max(instructions[n].span.line for n in places)))
+    rows, above = [], 0
+    for n in places:
+        line = instructions[n].span.line  # as an error would give it
+        number = Piece(f"{line if line != above else '':>{width}}  ", colour="quiet")
+        rows.append(Row([[number, *coloured(instructions[n])]], f"code {n}"))
+        above = line
     return Panel("P-code", Table([""], rows))
-
-
-def _number(place: int, last: int) -> Piece:
-    return Piece(f"{place + 1:>{len(str(last + 1))}}  ", colour="quiet")
 
 
 def counted(number: int, noun: str) -> str:

@@ -86,8 +86,8 @@ class _Story:
             done = machine.step()
         except RunError as error:
             self.has_faulted = True
-            sentence = f"The run stops at `{instruction}`: {error.diagnostics[0].message}."
-            self.moves.append(Move(str(instruction), before, before, 0, 0))
+            sentence = f"The run stops here, with a fault: {error.diagnostics[0].message}."
+            self.moves.append(Move(str(instruction), before, [Entry("fault", "red")], 0, 0))
         else:
             self._note_address(done)
             sentence = self._sentence(done) + " The run is over." * (done.next_pc is None)
@@ -109,9 +109,10 @@ class _Story:
         self.steps.append(Step(sentence, show, hide, write, lit, near))
 
     def text(self) -> str:
-        stack = " ".join(entry.text for entry in self.moves[-1].after) or "empty"
-        deepest = max(len(move.after) for move in self.moves)
-        lines = [f"After {counted(len(self.steps), 'step')}, at most {deepest} deep:"]
+        done = self.moves[:-1] if self.has_faulted else self.moves
+        stack = " ".join(entry.text for move in done[-1:] for entry in move.after) or "empty"
+        deepest = max((len(move.after) for move in done), default=0)
+        lines = [f"After {counted(len(done), 'step')}, at most {deepest} deep:"]
         lines += [f"Stack: {stack}", *(f"{name} = {text}" for name, text in self.values.items())]
         return "\n".join(lines)
 
@@ -138,7 +139,7 @@ class _Story:
     def _entries(self, stack: Sequence[Value]) -> list[Entry]:
         return [
             Entry(
-                self._name(v), "green" if v is MARK else "purple" if v in self.addresses else "blue"
+                self._name(v), "green" if v is MARK else "purple" if v in self.addresses else "text"
             )
             for v in stack
         ]
@@ -168,7 +169,8 @@ class _Story:
             case "wri", [top]:
                 does = f"pops {top} and prints it"
             case _, [a, b] if op in OPERATORS:
-                does = f"pops {b}, then {a}, and pushes `{a} {OPERATORS[op]} {b}`: {pushed[0]}"
+                does = f"pops {b}, then {a}, and pushes `{a} {OPERATORS[op]} {b}`"
+                does += f", which is {pushed[0]}"
             case _, [a, b] if op in RELATIONS:
                 truth = "true" if done.pushed[0] else "false"
                 does = f"pops {b}, then {a}. `{a} {RELATIONS[op]} {b}` is {truth}: push {pushed[0]}"

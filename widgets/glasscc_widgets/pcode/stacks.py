@@ -25,7 +25,7 @@ EDGE, FOOT = 34, 30
 @dataclass(frozen=True)
 class Entry:
     text: str
-    colour: Colour = "blue"
+    colour: Colour = "text"
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Move:
     after: Sequence[Entry]
     taken: int  # how many of `before` it used
     given: int  # how many of `after` it made
+    renamed: Sequence[int] = ()  # places, down from the top at 0, that changed where they lay
 
 
 def with_stacks(steps: Sequence[Step], moves: Sequence[Move]) -> tuple[Figure, list[Step]]:
@@ -46,14 +47,16 @@ def with_stacks(steps: Sequence[Step], moves: Sequence[Move]) -> tuple[Figure, l
     revealing = []
     for step, move in zip(steps, moves, strict=True):
         before, after = drawing.stack(0, move.before), drawing.stack(1, move.after)
+        used = [*range(move.taken), *move.renamed] if move.before else []
+        made = [*range(move.given), *move.renamed] if move.after else []
         wanted = {*before, *after, drawing.arrow(move.label)}
         revealing.append(
             replace(
                 step,
                 show=[*step.show, *sorted(wanted - shown)],
                 hide=[*step.hide, *sorted(shown - wanted)],
-                near=[*step.near, *before[::-1][: min(move.taken, len(move.before))]],
-                lit=[*step.lit, *after[::-1][: min(move.given, len(move.after))]],
+                near=[*step.near, *(key for n, key in enumerate(reversed(before)) if n in used)],
+                lit=[*step.lit, *(key for n, key in enumerate(reversed(after)) if n in made)],
             )
         )
         shown = wanted
@@ -98,11 +101,9 @@ class _Drawing:
     def arrow(self, label: str) -> str:
         left, right = self.middle(0) + self.width / 2 + 22, self.middle(1) - self.width / 2 - 22
         y = self.floor - PITCH
-        head = Polygon((Point(right, y), Point(right - 9, y - 4.5), Point(right - 9, y + 4.5)))
         above = Point((left + right) / 2, y - 16)
         name = Text(above, shortened(label, 14), "text", LARGE, is_bold=True)
-        shaft = _line(Point(left, y), Point(right - 8, y))
-        return self._keep(Part((shaft, head, name), f"arrow {label}"))
+        return self._keep(Part((*rightwards(left, right, y), name), f"arrow {label}"))
 
     def figure(self) -> Figure:
         width = self.middle(1) + self.width / 2 + 12
@@ -118,6 +119,11 @@ class _Drawing:
 
     def _keep(self, part: Part) -> str:
         return self.parts.setdefault(part.key, part).key
+
+
+def rightwards(left: float, right: float, y: float) -> tuple[Curve, Polygon]:
+    head = Polygon((Point(right, y), Point(right - 9, y - 4.5), Point(right - 9, y + 4.5)))
+    return _line(Point(left, y), Point(right - 8, y)), head
 
 
 def _line(start: Point, end: Point) -> Curve:

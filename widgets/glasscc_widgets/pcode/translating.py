@@ -9,15 +9,17 @@ from glasscc.backends.pcode.simulation import Saved, Simulated, place_at, simula
 from glasscc.ir import code as ir
 from glasscc.ir_program import IrProgram
 from glasscc.tracing import Recorder, TooLong
-from glasscc_widgets.figure import shortened
+from glasscc_widgets.figure import Box, Colour, Figure, Part, Point, Text, shortened, text_width
 from glasscc_widgets.messages import aside
-from glasscc_widgets.pcode.listing import code_panel, coloured, counted
-from glasscc_widgets.pcode.stacks import Entry, Move, with_stacks
+from glasscc_widgets.pcode.listing import code_panel, counted
+from glasscc_widgets.pcode.stacks import BOX, LARGE, Entry, Move, rightwards, with_stacks
 from glasscc_widgets.picture import Picture
 from glasscc_widgets.player import play
 from glasscc_widgets.scene import Panel, Piece, Row, Scene, Step, Table
 
 MOST_STEPS = 500
+ROW = 42  # pixels
+PATTERN_COLOURS: dict[str, Colour] = {"lda": "purple", "lod": "blue", "ldc": "blue"}
 TOO_LONG = f"This translation is not drawn, as it takes more than {MOST_STEPS} steps."
 
 
@@ -39,7 +41,9 @@ def simulation_player(program: PProgram, at: int | None = None) -> Picture:
         steps.append(Step(_simulated(event), show=lines, lit=[f"code {place}", *lines]))
         before, after = _entries(stack), _entries(event.stack)
         if isinstance(event, Saved):
-            moves.append(Move(f"save {event.variable}", before, after, 0, 0))
+            pairs = enumerate(zip(stack[::-1], event.stack[::-1], strict=True))
+            renamed = [n for n, (old, new) in pairs if old != new]
+            moves.append(Move(f"save {event.variable}", before, after, 0, 0, renamed))
         else:
             label = str(event.instruction)
             moves.append(Move(label, before, after, len(event.popped), len(event.pushed)))
@@ -62,7 +66,7 @@ def simulation_player(program: PProgram, at: int | None = None) -> Picture:
 
 
 def _entries(names: Sequence[str]) -> list[Entry]:
-    return [Entry(name, "purple" if name.startswith("&") else "blue") for name in names]
+    return [Entry(name, "purple" if name.startswith("&") else "text") for name in names]
 
 
 def _simulated(event: Saved | Simulated) -> str:
@@ -102,28 +106,39 @@ def expansion_player(program: IrProgram, at: int | None = None) -> Picture:
         return aside("There are no statements to expand.")
     events = [event for event in recorder.events if isinstance(event, Expanded)]
     declared = declarations(program.module)
-    rows = [Row(["", line]) for line in declared]
-    steps = []
-    for number, event in enumerate(events):
-        text, key = program.notation.text(event.statement), f"pattern {number}"
-        cells: list[list[Piece]] = [
-            [Piece(p.text, key, p.colour) for p in coloured(i)] for i in event.pattern
-        ]
-        rows.append(Row([shortened(text, 60), *cells], f"statement {number}"))
-        steps.append(Step(f"`{text}` {_shape(event)}.", show=[key], lit=[f"statement {number}"]))
-    width = max(len(row.cells) for row in rows)
-    rows = [Row([*row.cells, *[""] * (width - len(row.cells))], row.key) for row in rows]
-    headings = ["three-address code", "P-code", *[""] * (width - 2)]
-
+    texts = [shortened(program.notation.text(event.statement), 40) for event in events]
+    steps = [
+        Step(f"`{texts[n]}` {_shape(event)}.", [f"pattern {n}"], lit=[f"row {n}"])
+        for n, event in enumerate(events)
+    ]
     notes = [f"{counted(len(events), 'statement')} became {counted(len(code), 'instruction')}."]
     if reloaded := _reloaded(events):
         notes[0] += (
             f" `{reloaded}` is stored and then loaded again: no pattern sees its neighbours."
         )
+    notes += [f"The P-code also needs the line `{line}`." for line in declared]
     caption = "Each statement is replaced by a fixed pattern. Read each row from left to right."
     twin = "\n".join([*declared, *map(str, code)])
-    shelf = [Panel("", Table(headings, rows))]
+    shelf = [Panel("", _patterns(texts, events))]
     return play(Scene("Macro expansion", [shelf], steps, twin, caption, notes), at)
+
+
+def _patterns(texts: Sequence[str], events: Sequence[Expanded]) -> Figure:
+    """A row for each statement: its text, an arrow, and a box for each instruction."""
+    start = max(text_width(text, LARGE) for text in texts) + 84
+    width = max(text_width(shortened(str(i)), LARGE) for e in events for i in e.pattern) + 22
+    parts = []
+    for number, (text, event) in enumerate(zip(texts, events, strict=True)):
+        y = 6 + ROW * (number + 0.5)
+        statement = Text(Point(8, y), text, size=LARGE, is_flush_left=True)
+        parts.append(Part((statement, *rightwards(start - 56, start - 16, y)), f"row {number}"))
+        for place, instruction in enumerate(event.pattern):
+            centre = Point(start + width / 2 + place * (width + 6), y)
+            colour = PATTERN_COLOURS.get(instruction.op, "text")
+            name = Text(centre, shortened(str(instruction)), colour, LARGE)
+            parts.append(Part((Box(centre, width, BOX, 5, colour), name), f"pattern {number}"))
+    longest = max(len(event.pattern) for event in events)
+    return Figure(start + longest * (width + 6) + 4, 12 + ROW * len(events), tuple(parts))
 
 
 def _shape(event: Expanded) -> str:
