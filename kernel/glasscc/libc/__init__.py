@@ -40,7 +40,7 @@ void assert(int claim);
 def scope() -> Scope:
     """The names that any program may use, or take for its own purposes."""
     public = Scope()
-    for name, symbol in _checked(ILP32).scope.symbols.items():
+    for name, symbol in checked_unit(ILP32).scope.symbols.items():
         if name.startswith("__") or getattr(symbol, "is_private", False):
             continue
         if name in course_scope().symbols:
@@ -55,7 +55,7 @@ def scope() -> Scope:
 def course_scope() -> Scope:
     """The input and output of the course languages."""
     courses = Scope()
-    for name, symbol in _checked(ILP32).scope.symbols.items():
+    for name, symbol in checked_unit(ILP32).scope.symbols.items():
         if symbol.span.source.name == "courses.c":
             courses.symbols[name] = symbol
     return courses
@@ -93,7 +93,7 @@ def defines(label: str) -> bool:
 
 
 @cache
-def _checked(layout: Layout) -> checked.Unit:
+def checked_unit(layout: Layout) -> checked.Unit:
     context = Context(Report(), Scope(), layout, label_prefix=LIBRARY_PREFIX)
     _read(context, BUILT_IN, "assert.h")
     for label, prototype in PRIMITIVES.items():
@@ -116,7 +116,7 @@ def _read(context: Context, text: str, name: str) -> None:
 
 @cache
 def _module(layout: Layout) -> ir.Module:
-    return lower(_checked(layout), LIBRARY_PREFIX)
+    return lower(checked_unit(layout), LIBRARY_PREFIX)
 
 
 @cache

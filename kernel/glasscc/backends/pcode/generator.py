@@ -44,7 +44,7 @@ def with_library(own: Code) -> Code:
 @cache
 def _library() -> tuple[Code, dict[str, tuple[str, ...]]]:
     """All of it, and what each part mentions."""
-    code = generate(libc._checked(ILP32), LIBRARY_PREFIX)
+    code = generate(libc.checked_unit(ILP32), LIBRARY_PREFIX)
     parts: list[Variable | Procedure] = [*code.globals, *code.procedures]
     return code, {part.name: tuple(_mentioned(part)) for part in parts}
 
