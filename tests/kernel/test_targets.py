@@ -60,6 +60,13 @@ def test_all_panes_have_switches_of_which_the_usual_three_are_on():
     assert "<input" not in stages(translation).html
 
 
+def test_a_long_comment_moves_to_a_tooltip_only_where_processors_are_crowded():
+    translation, comment = glasscc.compile(PRODUCT).translation, "give back the frame"
+    crowded = stages(translation, ["c", "riscv", "x86"])
+    assert comment not in crowded.text and f'title="{comment}"' in crowded.html
+    assert comment in stages(translation, ["riscv", "x86"]).text
+
+
 def test_expanding_spells_out_a_call_and_is_refused_where_it_would_do_nothing(kernel):
     assert "auipc" not in kernel.run(f"%%c --show riscv\n{PROGRAM}").shown
     assert "auipc" in kernel.run(f"%%c --show riscv --expand pic\n{PROGRAM}").shown

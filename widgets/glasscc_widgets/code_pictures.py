@@ -12,7 +12,7 @@ from glasscc.frontend.tokens import Token
 from glasscc.ir import references
 from glasscc.ir.code import LIBRARY_PREFIX
 from glasscc.program import Translation
-from glasscc.targets import TARGETS
+from glasscc.targets import BACKENDS, TARGETS
 from glasscc_widgets import colouring, exports, ir_tables
 from glasscc_widgets.ast_trees import unit_trees
 from glasscc_widgets.figure import Card, Colour, excerpt, shortened
@@ -22,7 +22,7 @@ from glasscc_widgets.messages import aside
 from glasscc_widgets.panes import Pane, side_by_side, source_pane
 from glasscc_widgets.picture import Picture, cut_short, fitted, picture
 from glasscc_widgets.tables import html_table, text_table
-from glasscc_widgets.target_panes import target_pane
+from glasscc_widgets.target_panes import for_comparing, target_pane
 from glasscc_widgets.tree_layout import Tree
 from glasscc_widgets.trees import forest, size_of
 
@@ -30,6 +30,7 @@ __all__ = ["PICTURES", "listing"]
 
 LANGUAGES = {"c": "C", "cmm": "C--", "minidecaf": "MiniDecaf", "cminus": "C-minus", "c0": "C0"}
 USUAL_PANES = ("c", "ir", "mips")
+PROCESSORS = frozenset(name for name, backend in BACKENDS.items() if not backend.needs_source)
 TOP_LEVEL_LISTS = frozenset(
     {"items", "ExtDefList", "definitions", "declarations", "constants", "variables", "functions"}
 )
@@ -148,10 +149,14 @@ def stages(
     """C, three-address code and MIPS, or other `--panes`; point at a line to light the rest."""
     steps: dict[object, int] = {}
     names = ("c", *TARGETS) if "all" in panes else panes
-    drawn = [_pane(translation, name, steps, expand) for name in names]
     # `all` is more than a screen can hold, so the rest wait behind their switches.
     opened = [name for name in panes if name != "all"] or USUAL_PANES
-    drawn = [replace(pane, is_open=name in opened) for name, pane in zip(names, drawn, strict=True)]
+    is_comparison = len(PROCESSORS.intersection(opened)) > 1
+    drawn = []
+    for name in names:
+        pane = replace(_pane(translation, name, steps, expand), is_open=name in opened)
+        is_compared = is_comparison and name in PROCESSORS
+        drawn.append(for_comparing(pane, is_crowded=len(opened) > 2) if is_compared else pane)
     caption = "Point at a line to light its counterparts. Or click one, and use the arrow keys."
     return side_by_side(drawn, "Stages", caption, _notes(translation, names))
 

@@ -25,6 +25,7 @@ class Row:
     line: int | None = None  # the line of source that it is, or comes from
     step: int | None = None  # rows with the same step stand for one three-address instruction
     part: tuple[int, int] | None = None  # which characters of that line, counting from 0
+    remark: str | None = None  # a comment that had no room, and is shown on pointing
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ def _pane(pane: Pane, rows: Sequence[Row], is_alone: bool) -> Markup:
                 text,
                 "\n",
                 class_="gc-first" if is_first and not pane.is_source else None,
+                title=row.remark,
                 data_line=row.line,
                 data_step=row.step,
                 data_part=row.part and "{} {}".format(*row.part),

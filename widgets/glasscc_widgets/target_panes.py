@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from glasscc.listing import Line
 from glasscc.source import Source
@@ -11,6 +12,9 @@ from glasscc_widgets import colouring
 from glasscc_widgets.panes import Pane, Row, rows_of
 
 EXPANDED = {"static": "expanded", "pic": "expanded, position-independent"}
+COMMENTED = re.compile(r'([^"#;]*[^"#; ]) +([#;] .*)')
+PREAMBLE = re.compile(r"\s*(?:\.(?:text|intel_syntax|globl)\b.*)?")
+THIRD_OF_A_SCREEN = 39  # columns
 
 
 def target_pane(
@@ -35,7 +39,20 @@ def target_pane(
     return Pane(title, colouring.TARGET[target], list(map(_narrowed, rows)), is_numbered=False)
 
 
+def for_comparing(pane: Pane, is_crowded: bool) -> Pane:
+    """One processor's code beside another's: they start level, and long comments give way."""
+    rows = dropwhile(lambda row: PREAMBLE.fullmatch(row.text), pane.rows)
+    return replace(pane, rows=[_without_long_comment(row) if is_crowded else row for row in rows])
+
+
+def _without_long_comment(row: Row) -> Row:
+    found = COMMENTED.fullmatch(row.text)
+    if found and len(row.text) > THIRD_OF_A_SCREEN:
+        return replace(row, text=f"{found[1]:26} # …", remark=found[2][2:])
+    return row
+
+
 def _narrowed(row: Row) -> Row:
     """Draw a comment in towards its instruction, so that both fit in a pane."""
-    found = re.fullmatch(r'([^"#;]*[^"#; ]) +([#;] .*)', row.text)
+    found = COMMENTED.fullmatch(row.text)
     return replace(row, text=f"{found[1]:26} {found[2]}") if found else row
