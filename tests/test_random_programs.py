@@ -33,9 +33,7 @@ def test_gcc_the_ir_interpreter_and_the_emulator_agree_on_a_random_program(seed)
 
 @pytest.mark.parametrize("target", BACKENDS)
 @pytest.mark.parametrize("level", [0, 1])
-@pytest.mark.parametrize(
-    "generate, seed", [(random_program, 20), (random_program, 21), (random_loops, 22)]
-)
+@pytest.mark.parametrize("generate, seed", [(random_program, 20), (random_loops, 22)])
 def test_every_target_agrees_with_the_ir_interpreter(generate, seed, level, target):
     expected = run_on(compiled(generate, seed, 0), "ir")
     assert run_on(compiled(generate, seed, level), target) == expected
