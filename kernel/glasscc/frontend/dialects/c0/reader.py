@@ -12,14 +12,15 @@ from glasscc.frontend.parse_tree import ParseTree, record
 from glasscc.frontend.tokens import Token
 from glasscc.source import Source, Span
 
+NAMES = ("ID", "MAIN")
 PARSER = Parser(LEXICON, grammar, mistakes.advise)
 
 
 def parse(source: Source, tokens: Sequence[Token], report: Report) -> syntax.Unit:
     """Case means nothing in a name, so each is spelt as it first was."""
-    first: dict[str, str] = {}
+    first = {"main": "main"}
     respelt = [
-        t._replace(text=first.setdefault(t.text.lower(), t.text)) if t.kind == "ID" else t
+        t._replace(text=first.setdefault(t.text.lower(), t.text)) if t.kind in NAMES else t
         for t in tokens
     ]
     return PARSER.parse(source, respelt, report)
