@@ -100,7 +100,7 @@ class Program:
         self,
         stdin: str | Console = "",
         on: str = "mips",
-        limit: int = limits.INSTRUCTIONS,
+        limit: int | None = None,
         checked: bool = True,
     ) -> Result:
         """Run `main` on a fresh machine, or raise a RunError that names the line at fault.
@@ -109,10 +109,12 @@ class Program:
         """
         launch, console = self.launch(), stdin if isinstance(stdin, Console) else Console(stdin)
         if targets.machine(on) == "ir":
-            return interpret(references.joined(launch.own, launch.library), console, limit)
+            return interpret(
+                references.joined(launch.own, launch.library), console, limit or limits.INSTRUCTIONS
+            )
         if on != "mips":
-            return targets.BACKENDS[on].run(self.translation, console, limit)
-        return (launch.watched(console) if checked else launch.machine(console)).run(limit)
+            return targets.BACKENDS[on].run(self.translation, console, limit or limits.INSTRUCTIONS)
+        return launch.run(console, checked, limit)
 
 
 def concrete_tree(source: Source, tokens: Sequence[Token], dialect: str) -> ParseTree:

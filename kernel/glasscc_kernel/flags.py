@@ -48,12 +48,13 @@ INPUT: Flag[str | None] = Flag(
     _program_input,
     None,
 )
-LIMIT = Flag(
+LIMIT: Flag[int | None] = Flag(
     "--limit",
     "N",
-    f"Stop after this many instructions, in place of {limits.INSTRUCTIONS:,}.",
+    f"Stop after this many instructions, in place of {limits.TRANSLATED_INSTRUCTIONS:,} on MIPS "
+    f"or {limits.INSTRUCTIONS:,} on an interpreter.",
     _count,
-    limits.INSTRUCTIONS,
+    None,
 )
 UNCHECKED = Flag(
     "--unchecked", "", "Let memory errors go ahead, as a real machine would.", lambda _: True, False

@@ -12,13 +12,13 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
-from glasscc import limits
 from glasscc.diagnostics import Diagnostic, Note, RunError
 from glasscc.machine.emulator import Machine
 from glasscc.machine.processor import address_of
 from glasscc.machine.registers import NAMES, NUMBERS, RA, SP
 from glasscc.machine.result import Result
 from glasscc.machine.semantics import Step
+from glasscc.machine.translation.twins import Twin
 
 PRESERVED = (SP, *(NUMBERS[f"$s{number}"] for number in range(8)))
 JUMPS_AND_LINKS = ("jal", "jalr")
@@ -50,12 +50,18 @@ class Calls:
         self.forgotten = 0  # the oldest calls, which have been dropped from `stack`
         self.warnings: dict[int, Diagnostic] = {}  # by the function's entry
         self._inner, machine.instrument = machine.instrument, self._instrumented
+        machine.booster.add_twin(self._twin, self._inner)
+
+    def _twin(self) -> Twin:
+        from glasscc.machine.translation.calls_twin import CallsTwin
+
+        return CallsTwin(self)
 
     @property
     def depth(self) -> int:
         return self.forgotten + len(self.stack)
 
-    def run(self, limit: int = limits.INSTRUCTIONS) -> Result:
+    def run(self, limit: int | None = None) -> Result:
         try:
             result = self.machine.run(limit)
         except RunError as error:

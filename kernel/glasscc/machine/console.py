@@ -31,6 +31,11 @@ class Console:
     def output(self) -> str:
         return self._written.decode("utf-8", "replace")
 
+    @property
+    def size(self) -> int:
+        """Of the output so far, in bytes."""
+        return len(self._written)
+
     def write(self, data: bytes) -> None:
         self._written += data
         if len(self._written) > limits.OUTPUT_SIZE:

@@ -24,6 +24,7 @@ from glasscc.machine.registers import A0, FP, RA
 from glasscc.machine.result import Result
 from glasscc.machine.semantics import Step, SystemCall
 from glasscc.machine.system_calls import System
+from glasscc.machine.translation.booster import Booster
 from glasscc.source import Span
 
 SLICE = 100_000  # instructions between one showing of the output and the next
@@ -48,20 +49,32 @@ class Machine:
         self.pc = image.entry  # an index; after a fault, that of the instruction which caused it
         self.executed = 0
         self.exit_code: int | None = None
+        self.is_disposable = False  # nobody will look at its memory once the program has exited
+        self.booster = Booster(self)
 
-    def run(self, limit: int = limits.INSTRUCTIONS) -> Result:
+    def run(self, limit: int | None = None) -> Result:
         """Run to the end, or raise RunError."""
         try:
             while self.exit_code is None:
-                self.advance(min(SLICE, limit - self.executed))
+                if not self.booster.run(limit or limits.TRANSLATED_INSTRUCTIONS, is_last=True):
+                    self.interpret(min(self.stride, (limit or self.usual_limit) - self.executed))
                 self.console.flush()
-                if self.exit_code is None and self.executed >= limit:
-                    raise faults.instruction_limit(limit)
+                if self.exit_code is None and self.executed >= (limit or self.usual_limit):
+                    raise faults.instruction_limit(self.executed)
         except Fault as fault:
             raise fault.at(self.blame(), self.console.output) from None
         finally:
             self.console.flush()
         return Result(self.console.output, self.exit_code, self.executed)
+
+    @property
+    def usual_limit(self) -> int:
+        return min(limits.INSTRUCTIONS + self.booster.translated, limits.TRANSLATED_INSTRUCTIONS)
+
+    @property
+    def stride(self) -> int:
+        """How far to interpret before the booster is asked again."""
+        return max(1, min(SLICE, self.booster.wait))
 
     def advance(self, count: int, until: Callable[[], bool] | None = None) -> None:
         """Run `count` more instructions, unless the program ends or raises a Fault first.
@@ -69,25 +82,41 @@ class Machine:
         It also stops after any instruction that leaves `until` true.
         """
         goal = self.executed + count
-        while self.executed < goal and self.exit_code is None:
-            try:
-                if until:
-                    self.execute_until(goal, until)
-                else:
-                    self.execute(goal - self.executed)
-            except SystemCall:
-                self.exit_code = self.system.call(self.executed)
-                self.pc += 1
-                self.executed += 1
-            except _RanOffTheEnd:
-                break
-            except Fault as fault:
-                if not self.enter_handler(fault):
-                    raise
+        while not until and self.executed < goal and self.exit_code is None:
+            if not self.booster.run(goal):
+                self.interpret(min(self.stride, goal - self.executed))
+        self.interpret(goal - self.executed, until)
+
+    def interpret(self, count: int, until: Callable[[], bool] | None = None) -> None:
+        goal = self.executed + count
+        self.booster.note_interpreted(count if until is None else 0)
+        while self.executed < goal and self.exit_code is None and self.pc != self.cpu.end:
+            if until:
+                self.attempt(self.execute_until, goal, until)
+            else:
+                self.attempt(self.execute, goal - self.executed)
             if until and until():
                 break
         if self.exit_code is None and self.pc == self.cpu.end:
             self.exit_code = 0
+
+    def attempt(self, execute: Callable[..., None], *arguments: object) -> None:
+        """Execute, and then see to whatever made it stop early."""
+        try:
+            execute(*arguments)
+        except SystemCall:
+            self.exit_code = self.system.call(self.executed)
+            self.pc += 1
+            self.executed += 1
+        except _RanOffTheEnd:
+            pass
+        except Fault as fault:
+            if not self.enter_handler(fault):
+                raise
+
+    def execute_unwatched(self) -> None:
+        self.pc = self.plain(self.pc)()
+        self.executed += 1
 
     def execute(self, count: int) -> None:
         """The heart of the machine."""
@@ -109,15 +138,17 @@ class Machine:
                 return
 
     def decode(self, index: int) -> Step:
+        step = self.steps[index] = self.instrument(index, self.plain(index))
+        return step
+
+    def plain(self, index: int) -> Step:
         cpu = self.cpu
         if address_of(index) == self.image.labels.get(ABORT):
             raise Fault(cpu.memory.c_string(cpu.registers[A0]).decode("utf-8", "replace"))
         if index == cpu.end:
             raise _RanOffTheEnd
         semantics = self.image.statements[index].instruction.semantics
-        plain = semantics(cpu, index + 1, *self.image.values(index))
-        step = self.steps[index] = self.instrument(index, plain)
-        return step
+        return semantics(cpu, index + 1, *self.image.values(index))
 
     def enter_handler(self, fault: Fault) -> bool:
         """Hand a fault to the program's own exception handler, if it has one that is free."""

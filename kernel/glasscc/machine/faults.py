@@ -75,6 +75,13 @@ def output_limit() -> Fault:
     )
 
 
+def block_limit() -> Fault:
+    return Fault(
+        f"the program was stopped at its limit of {limits.LIVE_BLOCKS:,} heap blocks at once",
+        "look for a loop that allocates and never frees; `--unchecked` lifts this limit",
+    )
+
+
 def memory_limit() -> Fault:
     return Fault(
         f"out of memory: data and the heap have a limit of {_megabytes(limits.DATA_SIZE)} together"

@@ -9,7 +9,7 @@ from typing import Any
 
 from glasscc.arithmetic import Scalar, convert, wrap
 from glasscc.machine.processor import DISCARD, Processor
-from glasscc.machine.semantics import Semantics, Step, copying
+from glasscc.machine.semantics import Semantics, Step, copying, shape
 
 CONTROL_REGISTER = 31
 FLAG_BITS = (23, 25, 26, 27, 28, 29, 30, 31)  # where that register keeps the eight flags
@@ -22,6 +22,7 @@ def _place(cpu: Processor, register: int, kind: Scalar) -> tuple[Any, int]:
     return cpu.singles if kind is Scalar.F32 else cpu.float_words, register
 
 
+@shape
 def computes_float(operation: Callable[[float, float], float], kind: Scalar) -> Semantics:
     def decode(cpu: Processor, after: int, *registers: int) -> Step:
         (f, fd), (_, fs), (_, ft) = (_place(cpu, register, kind) for register in registers)
@@ -35,6 +36,7 @@ def computes_float(operation: Callable[[float, float], float], kind: Scalar) -> 
     return decode
 
 
+@shape
 def converts(function: Callable[[Any], float], to: Scalar, from_: Scalar) -> Semantics:
     """A floating-point register gets a function of another, which may be of a different kind."""
 
@@ -50,6 +52,7 @@ def converts(function: Callable[[Any], float], to: Scalar, from_: Scalar) -> Sem
     return decode
 
 
+@shape
 def rounds(how: str, kind: Scalar) -> Semantics:
     """Convert to an integer. The two simulators differ on `round`, and on what does not fit."""
     rounders: dict[str, Callable[[float], int]] = {
@@ -79,6 +82,7 @@ def rounds(how: str, kind: Scalar) -> Semantics:
     return decode
 
 
+@shape
 def compares(condition: int, kind: Scalar) -> Semantics:
     """The low bits of `condition` say which outcomes count: less, equal and unordered."""
     if_less, if_equal, if_unordered = bool(condition & 4), bool(condition & 2), bool(condition & 1)
@@ -96,6 +100,7 @@ def compares(condition: int, kind: Scalar) -> Semantics:
     return decode
 
 
+@shape
 def move_float(kind: Scalar) -> Semantics:
     """Copy the bits: passing through a Python float could change an integer that is kept there."""
 

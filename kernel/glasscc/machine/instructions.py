@@ -1,11 +1,12 @@
 """The table of real instructions, which the assembler, the emulator and the help all read.
 
-The encodings are those of MIPS32, with zeros where the operands go.
+The encodings are those of MIPS32, with zeros where the operands go. The operations use operators
+and no `if`, since the translator applies them to values that are not yet known.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import add, and_, eq, ge, gt, le, lshift, lt, mul, ne, neg, or_, rshift, sub, xor
+from operator import add, and_, eq, ge, gt, le, lshift, lt, mul, ne, neg, or_, pos, rshift, sub, xor
 
 from glasscc.arithmetic import Scalar, divide, divide_floats, wrap
 from glasscc.machine import float_semantics as f
@@ -24,7 +25,7 @@ class Instruction:
 
 
 def _less(left: int, right: int) -> int:
-    return 1 if left < right else 0
+    return (left < right) * 1
 
 
 def _below(left: int, right: int) -> bool:
@@ -40,7 +41,7 @@ def _is_zero(cpu: Processor, rt: int) -> bool:
 
 
 def _is_set(cpu: Processor, flag: int) -> bool:
-    return cpu.flags[flag]
+    return cpu.flags[flag] != 0
 
 
 def _is_not_zero(cpu: Processor, rt: int) -> bool:
@@ -48,10 +49,9 @@ def _is_not_zero(cpu: Processor, rt: int) -> bool:
 
 
 def _is_clear(cpu: Processor, flag: int) -> bool:
-    return not cpu.flags[flag]
+    return cpu.flags[flag] == 0
 
 
-_NOTHING = s.does(lambda cpu, *operands: None)
 _WORD, _MEMORY = Scalar.I32, "rt, offset(rs)"
 _Row = tuple[str, str, int, Semantics, str]
 
@@ -76,7 +76,7 @@ _ROWS: list[_Row] = [
      "Set rd to the complement of the bitwise OR of rs and rt."),
     ("slt", "rd, rs, rt", 0x0000_002A, s.computes(_less),
      "Set rd to 1 if rs < rt, and to 0 if not."),
-    ("sltu", "rd, rs, rt", 0x0000_002B, s.computes(lambda a, b: int(_below(a, b))),
+    ("sltu", "rd, rs, rt", 0x0000_002B, s.computes(lambda a, b: _below(a, b) * 1),
      "Set rd to 1 if rs < rt as unsigned numbers, and to 0 if not."),
     ("addi", "rt, rs, imm", 0x2000_0000, s.computes_immediate(add, traps=True),
      "Set rt to rs + imm, and stop if the sum overflows."),
@@ -84,7 +84,7 @@ _ROWS: list[_Row] = [
      "Set rt to rs + imm, wrapping round if the sum overflows."),
     ("slti", "rt, rs, imm", 0x2800_0000, s.computes_immediate(_less),
      "Set rt to 1 if rs < imm, and to 0 if not."),
-    ("sltiu", "rt, rs, imm", 0x2C00_0000, s.computes_immediate(lambda a, b: int(_below(a, b))),
+    ("sltiu", "rt, rs, imm", 0x2C00_0000, s.computes_immediate(lambda a, b: _below(a, b) * 1),
      "Set rt to 1 if rs < imm as unsigned numbers, and to 0 if not."),
     ("andi", "rt, rs, uimm", 0x3000_0000, s.computes_immediate(and_),
      "Set rt to the bitwise AND of rs and uimm."),
@@ -124,15 +124,15 @@ _ROWS: list[_Row] = [
     # Multiplication and division
     ("mul", "rd, rs, rt", 0x7000_0002, s.multiply_low,
      "Set rd to the low 32 bits of rs × rt."),
-    ("mult", "rs, rt", 0x0000_0018, s.multiplies(int),
+    ("mult", "rs, rt", 0x0000_0018, s.multiplies(pos),
      "Set HI and LO to the upper and lower words of rs × rt."),
     ("multu", "rs, rt", 0x0000_0019, s.multiplies(unsigned),
      "Set HI and LO to the upper and lower words of rs × rt, as unsigned numbers."),
-    ("madd", "rs, rt", 0x7000_0000, s.multiplies(int, accumulate=1),
+    ("madd", "rs, rt", 0x7000_0000, s.multiplies(pos, accumulate=1),
      "Add rs × rt to the 64-bit number in HI and LO."),
     ("maddu", "rs, rt", 0x7000_0001, s.multiplies(unsigned, accumulate=1),
      "Add the unsigned product rs × rt to the 64-bit number in HI and LO."),
-    ("msub", "rs, rt", 0x7000_0004, s.multiplies(int, accumulate=-1),
+    ("msub", "rs, rt", 0x7000_0004, s.multiplies(pos, accumulate=-1),
      "Subtract rs × rt from the 64-bit number in HI and LO."),
     ("msubu", "rs, rt", 0x7000_0005, s.multiplies(unsigned, accumulate=-1),
      "Subtract the unsigned product rs × rt from the 64-bit number in HI and LO."),
@@ -215,10 +215,10 @@ _ROWS: list[_Row] = [
     ("mtc0", "rt, cs", 0x4080_0000, s.move_to_coprocessor0, "Copy rt to exception register cs."),
     ("eret", "", 0x4200_0018, s.return_from_handler,
      "Return from the exception handler, to the address in exception register 14."),
-    ("nop", "", 0x0000_0000, _NOTHING, "Do nothing."),
-    ("sync", "", 0x0000_000F, _NOTHING, "Wait for earlier loads and stores, which here are done."),
-    ("cache", "hint, offset(rs)", 0xBC00_0000, _NOTHING, "Control the cache; here there is none."),
-    ("pref", "hint, offset(rs)", 0xCC00_0000, _NOTHING, "Fill the cache; here there is none."),
+    ("nop", "", 0x0000_0000, s.nothing, "Do nothing."),
+    ("sync", "", 0x0000_000F, s.nothing, "Wait for earlier loads and stores, which here are done."),
+    ("cache", "hint, offset(rs)", 0xBC00_0000, s.nothing, "Control the cache; here there is none."),
+    ("pref", "hint, offset(rs)", 0xCC00_0000, s.nothing, "Fill the cache; here there is none."),
 ]
 # fmt: on
 
@@ -251,7 +251,13 @@ def _branches() -> Iterator[_Row]:
 def _traps() -> Iterator[_Row]:
     for name, with_constant, function, test, condition in (
         ("tge", "tgei", 0, ge, "rs ≥ {}"),
-        ("tgeu", "tgeiu", 1, lambda a, b: not _below(a, b), "rs ≥ {} as unsigned numbers"),
+        (
+            "tgeu",
+            "tgeiu",
+            1,
+            lambda a, b: unsigned(a) >= unsigned(b),
+            "rs ≥ {} as unsigned numbers",
+        ),
         ("tlt", "tlti", 2, lt, "rs < {}"),
         ("tltu", "tltiu", 3, _below, "rs < {} as unsigned numbers"),
         ("teq", "teqi", 4, eq, "rs = {}"),

@@ -41,6 +41,14 @@ class Memory:
         self.pages: dict[int, bytearray] = {}  # by the address of their first byte
         self.heap_end = DATA_BASE  # the "break"
 
+    @property
+    def mapped_end(self) -> int:
+        """Memory is mapped a page at a time."""
+        return max((self.heap_end + IN_PAGE) & PAGE_OF, ALWAYS_MAPPED_END)
+
+    def blank_page(self, start: int) -> bytearray:
+        return bytearray(PAGE_SIZE)
+
     def copy(self) -> "Memory":
         twin = Memory()
         twin.pages = {start: page.copy() for start, page in self.pages.items()}
@@ -62,10 +70,10 @@ class Memory:
         address &= 0xFFFF_FFFF
         page = self.pages.get(address & PAGE_OF)
         if page is None:
-            in_data = SEGMENT_BASE <= address < max(self.heap_end, ALWAYS_MAPPED_END)
+            in_data = SEGMENT_BASE <= address < self.mapped_end
             if not in_data and not STACK_LIMIT <= address < STACK_END:
                 raise _unmapped(address, access)
-            page = self.pages[address & PAGE_OF] = bytearray(PAGE_SIZE)
+            page = self.pages[address & PAGE_OF] = self.blank_page(address & PAGE_OF)
         if address % size:
             message = f"{_VERBS[access]} {size} bytes at the misaligned address {address:#010x}"
             raise Fault(message, f"the address must be a multiple of {size}", access, address)
@@ -99,10 +107,10 @@ class Memory:
         """The bytes from `address` up to, but not including, the next zero."""
         text = bytearray()
         for page, start, _ in self._pieces(address, STACK_END, Cause.LOAD):
-            if (zero := page.find(0, start)) >= 0:
-                text += page[start:zero]
+            part, zero, _ = bytes(page[start:]).partition(b"\0")
+            text += part
+            if zero:
                 break
-            text += page[start:]
         return bytes(text)
 
     def _pieces(

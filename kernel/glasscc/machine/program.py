@@ -28,13 +28,13 @@ class AssembledProgram:
     warnings: list[Diagnostic]
     data_end: int  # the address just past what `.data` holds
 
-    def run(
-        self, stdin: str | Console = "", on: str = "mips", limit: int = limits.INSTRUCTIONS
-    ) -> Result:
+    def run(self, stdin: str | Console = "", on: str = "mips", limit: int | None = None) -> Result:
         if on != "mips":
             raise ValueError(f"assembly runs only on 'mips', not on {on!r}")
         console = Console(stdin) if isinstance(stdin, str) else stdin
-        return Calls(self.machine(console)).run(limit)
+        machine = self.machine(console)
+        machine.is_disposable = True
+        return Calls(machine).run(limit)
 
     def machine(self, console: Console) -> Machine:
         """At its starting line, with nothing watching it."""

@@ -6,6 +6,9 @@ index to go on from. So a loop pays for decoding only the first time round.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from inspect import signature
 from typing import Any
 
 from glasscc.arithmetic import Scalar, wrap
@@ -30,6 +33,35 @@ Operation = Callable[[int, int], int]
 Test = Callable[[int, int], bool]
 
 
+@dataclass(frozen=True)
+class Shape:
+    """Semantics that remember how they were made, so that `translation/` can read the table too."""
+
+    name: str
+    arguments: tuple[Any, ...]
+    decode: Semantics
+
+    def __call__(self, *operands: Any) -> Step:
+        return self.decode(*operands)
+
+
+def shape(make: Callable[..., Semantics]) -> Callable[..., Semantics]:
+    parameters = signature(make)
+
+    @wraps(make)
+    def remembering(*arguments: Any, **keywords: Any) -> Shape:
+        given = parameters.bind(*arguments, **keywords)
+        given.apply_defaults()
+        return Shape(make.__name__, given.args, make(*given.args))
+
+    return remembering
+
+
+def shape_of(semantics: Semantics) -> Shape:
+    """One that takes no arguments is a plain function."""
+    return semantics if isinstance(semantics, Shape) else Shape(semantics.__name__, (), semantics)
+
+
 class SystemCall(Exception):
     """Leaves the emulator's loop, as `syscall` leaves a program for the operating system."""
 
@@ -50,6 +82,7 @@ def _trap_overflow(value: int) -> int:
     raise overflow()
 
 
+@shape
 def does(action: Callable[..., object]) -> Semantics:
     """The general shape, for rare instructions: call `action(cpu, *operands)` and go on."""
 
@@ -64,9 +97,14 @@ def does(action: Callable[..., object]) -> Semantics:
     return decode
 
 
+def nothing(cpu: Processor, after: int, *operands: int) -> Step:
+    return lambda: after
+
+
 # Integer arithmetic
 
 
+@shape
 def computes(operation: Operation, traps: bool = False) -> Semantics:
     """A register gets the result of an operation on two registers."""
     too_big = _trap_overflow if traps else wrap
@@ -84,6 +122,7 @@ def computes(operation: Operation, traps: bool = False) -> Semantics:
     return decode
 
 
+@shape
 def computes_immediate(operation: Operation, traps: bool = False) -> Semantics:
     """A register gets the result of an operation on a register and a constant."""
     too_big = _trap_overflow if traps else wrap
@@ -101,6 +140,7 @@ def computes_immediate(operation: Operation, traps: bool = False) -> Semantics:
     return decode
 
 
+@shape
 def transforms(function: Callable[[int], int]) -> Semantics:
     """A register gets a function of one register."""
     return computes_immediate(lambda value, _: function(value))
@@ -110,12 +150,14 @@ def load_upper(cpu: Processor, after: int, rt: int, constant: int) -> Step:
     return copying(cpu.registers, rt or DISCARD, [wrap(constant << 16)], 0, after)
 
 
+@shape
 def moves_from(special: int) -> Semantics:
     return lambda cpu, after, rd: copying(
         cpu.registers, rd or DISCARD, cpu.registers, special, after
     )
 
 
+@shape
 def moves_to(special: int) -> Semantics:
     return lambda cpu, after, rs: copying(cpu.registers, special, cpu.registers, rs, after)
 
@@ -128,6 +170,7 @@ def copying(target: Any, to: int, source: Any, from_: int, after: int) -> Step:
     return step
 
 
+@shape
 def multiplies(read: Callable[[int], int], accumulate: int = 0) -> Semantics:
     """HI and LO get a 64-bit product, or have it added (1) or subtracted (-1)."""
 
@@ -158,6 +201,7 @@ def multiply_low(cpu: Processor, after: int, rd: int, rs: int, rt: int) -> Step:
     return step
 
 
+@shape
 def divides(quotient_of: Operation) -> Semantics:
     def decode(cpu: Processor, after: int, rs: int, rt: int) -> Step:
         r = cpu.registers
@@ -174,6 +218,7 @@ def divides(quotient_of: Operation) -> Semantics:
     return decode
 
 
+@shape
 def moves_if(holds: Callable[[Processor, int], bool], kind: Scalar = Scalar.I32) -> Semantics:
     """Copy a register of the given kind if the third operand passes a test."""
 
@@ -190,6 +235,7 @@ def moves_if(holds: Callable[[Processor, int], bool], kind: Scalar = Scalar.I32)
 # address keeps a low bit under `mask`, and so finds no page. `Memory.page` handles the rest.
 
 
+@shape
 def loads(kind: Scalar, to_float: bool = False) -> Semantics:
     unpack, size = kind.format.unpack_from, kind.size
     mask = PAGE_OF | (size - 1)
@@ -210,6 +256,7 @@ def loads(kind: Scalar, to_float: bool = False) -> Semantics:
     return decode
 
 
+@shape
 def stores(kind: Scalar, from_float: bool = False) -> Semantics:
     pack, size = kind.format.pack_into, kind.size
     mask, low_bits = PAGE_OF | (size - 1), -1 if kind.is_signed else kind.greatest
@@ -229,6 +276,7 @@ def stores(kind: Scalar, from_float: bool = False) -> Semantics:
     return decode
 
 
+@shape
 def twice(move_word: Semantics) -> Semantics:
     """Move a double as two words."""
 
@@ -245,6 +293,7 @@ def twice(move_word: Semantics) -> Semantics:
     return decode
 
 
+@shape
 def moves_part(is_left: bool, is_load: bool) -> Semantics:
     """Move the bytes between an address and a word boundary to or from one end of a register."""
 
@@ -270,6 +319,7 @@ def store_conditional(cpu: Processor, rt: int, offset: int, base: int) -> None:
 # Control. There are no delay slots: a branch takes effect at once.
 
 
+@shape
 def branches(test: Test, skips: bool = False) -> Semantics:
     """Branch on two registers. A "likely" branch that is not taken `skips` an instruction."""
 
@@ -280,6 +330,7 @@ def branches(test: Test, skips: bool = False) -> Semantics:
     return decode
 
 
+@shape
 def branches_on_sign(test: Test, skips: bool = False, links: bool = False) -> Semantics:
     def decode(cpu: Processor, after: int, rs: int, label: int) -> Step:
         branch = branches(test, skips)(cpu, after, rs, 0, label)
@@ -288,6 +339,7 @@ def branches_on_sign(test: Test, skips: bool = False, links: bool = False) -> Se
     return decode
 
 
+@shape
 def branches_on_flag(wanted: bool, skips: bool = False) -> Semantics:
     def decode(cpu: Processor, after: int, flag: int, label: int) -> Step:
         flags, target, otherwise = cpu.flags, cpu.index_of(label), min(after + skips, cpu.end)
@@ -336,6 +388,7 @@ def stop(cpu: Processor, code: int) -> None:
     raise _fault_for(code, Fault("the program reached a `break` instruction", cause=Cause.BREAK))
 
 
+@shape
 def traps_if(test: Test, immediate: bool = False) -> Semantics:
     def check(cpu: Processor, rs: int, other: int, code: int = 0) -> None:
         if test(cpu.registers[rs], other if immediate else cpu.registers[other]):

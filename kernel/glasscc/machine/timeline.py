@@ -10,7 +10,6 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
-from glasscc import limits
 from glasscc.diagnostics import RunError
 from glasscc.machine import faults
 from glasscc.machine.console import Console
@@ -19,6 +18,7 @@ from glasscc.machine.faults import Fault
 from glasscc.source import Source
 
 SPACING = 20_000  # instructions between checkpoints, while the state is small
+TRANSLATED_PACE = 10_000_000
 MOST_CHECKPOINTS = 100
 CLOSE_BEHIND = 2_000  # most steps back are shorter than this
 
@@ -91,11 +91,12 @@ class Checkpoint:
 
 class Timeline:
     def __init__(
-        self, machine: Machine, keepers: Sequence[Keeper] = (), limit: int = limits.INSTRUCTIONS
+        self, machine: Machine, keepers: Sequence[Keeper] = (), limit: int | None = None
     ) -> None:
         """`machine` has not started, and its console is a Tape."""
         assert isinstance(machine.console, Tape)
-        self.machine, self.tape, self.keepers, self.limit = machine, machine.console, keepers, limit
+        self.machine, self.tape, self.keepers = machine, machine.console, keepers
+        self._limit = limit
         self.furthest = 0  # the latest moment that has been reached
         self.end: int | None = None  # the moment of the exit or the fault, once that is known
         self.fault: RunError | None = None
@@ -107,6 +108,15 @@ class Timeline:
     @property
     def time(self) -> int:
         return self.machine.executed
+
+    @property
+    def limit(self) -> int:
+        return self._limit or self.machine.usual_limit
+
+    @property
+    def pace(self) -> int:
+        """About how many instructions can be run in the blink of an eye."""
+        return TRANSLATED_PACE if self.machine.booster.is_paying else 2 * SPACING
 
     def seek(self, time: int) -> None:
         """Go to `time`, or as near as the start, the end or a wait for input allows."""
@@ -166,7 +176,9 @@ class Timeline:
 
     def _advance_saving(self, goal: int, until: Callable[[], bool] | None = None) -> bool:
         """Run towards `goal`, but no further than where a checkpoint is due."""
-        spacing = self._spacing()
+        # Translated code leaps, by less and less as it nears the goal, where steps back will come.
+        leap = 0 if until else min(self.pace, goal - self.time) // 2
+        spacing = max(self._spacing(), leap)
         due = self._checkpoints[self._index_at(self.time)].time + spacing
         if due <= self.time and self.time != self.end:
             self._save()

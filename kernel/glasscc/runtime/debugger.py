@@ -10,11 +10,11 @@ generator that does a slice of the work for each `next`: to pause it, stop askin
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from glasscc import limits
 from glasscc.diagnostics import Diagnostic, RunError, place_of
 from glasscc.machine.calls import Calls
 from glasscc.machine.emulator import Machine
@@ -61,7 +61,7 @@ class Debugger:
         subject: Compiled | Handwritten,
         source: Source,
         code: Code,
-        limit: int,
+        limit: int | None,
         dialect: str = "",
     ) -> None:
         self.source, self.code, self._subject = source, code, subject
@@ -90,7 +90,7 @@ class Debugger:
         cls,
         program: AssembledProgram,
         stdin: str = "",
-        limit: int = limits.INSTRUCTIONS,
+        limit: int | None = None,
         asks: bool = True,
     ) -> Debugger:
         subject = Handwritten(program.machine(Tape(stdin, asks)), program.data_end)
@@ -314,7 +314,7 @@ class Debugger:
         if breakpoints:
             is_wanted = lambda: machine.pc in breakpoints or bool(test and test())  # noqa: E731
         if is_wanted is None:
-            yield from self.seek(0 if backwards else self.timeline.limit + 1)
+            yield from self.seek(0 if backwards else sys.maxsize)
         else:
             self._begin(lambda: self._forward(is_wanted))
             yield from self._backward(is_wanted) if backwards else self._forward(is_wanted)
@@ -343,7 +343,7 @@ class Debugger:
         timeline.seek(min(time, max(timeline.furthest, timeline.time + SLICE)))
         while timeline.time < time and timeline.time != timeline.end and not self.is_waiting:
             yield
-            timeline.seek(min(time, timeline.time + SLICE))
+            timeline.seek(min(time, timeline.time + max(SLICE, timeline.pace)))
         self._has_failed = timeline.fault is not None and time > timeline.time == timeline.end
 
     def _reader(self, place: str | int) -> tuple[str, Callable[[], int]]:

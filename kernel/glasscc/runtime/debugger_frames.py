@@ -10,6 +10,7 @@ from glasscc.machine.memory import STACK_END, STACK_LIMIT, STACK_TOP
 from glasscc.machine.processor import address_of
 from glasscc.machine.registers import FP, NAMES, RA, SP
 from glasscc.machine.semantics import Step
+from glasscc.machine.translation.twins import Twin
 from glasscc.runtime.debugger_views import peek, spelt
 from glasscc.runtime.moments import Mark, Record, Role, Slot
 
@@ -24,6 +25,12 @@ class Frames:
         self.calls, self.machine = calls, calls.machine
         self.stored: dict[int, tuple[int, int]] = {}  # by address: the register, and its value
         self._inner, self.machine.instrument = self.machine.instrument, self._instrumented
+        self.machine.booster.add_twin(self._twin, self._inner)
+
+    def _twin(self) -> Twin:
+        from glasscc.runtime.translated.frames_twin import FramesTwin
+
+        return FramesTwin(self)
 
     def records(self) -> list[Record]:
         depth = len(self.calls.stack)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from glasscc import limits
 from glasscc.arithmetic import Scalar
 from glasscc.frontend.types import ILP32, Array, Struct, element_of
 from glasscc.ir import code as ir
@@ -328,6 +329,9 @@ class Hooks:
         if tags and self.watcher.is_strict:
             name = self.routine.function.span.text
             heap.check_release(self.shadow, name, activation.arguments[0], tags[0])
+        is_full = len(self.shadow.blocks) >= limits.LIVE_BLOCKS
+        if is_full and self.routine.function.span.text != "free":
+            self.watcher.stop(faults.block_limit())
 
     def hand_back(self, result: Operand) -> Hook:
         stack, tag = self.shadow.stack, self.tag(result)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from glasscc import limits
 from glasscc.backends import mips
 from glasscc.ir import code as ir
 from glasscc.ir.references import joined
 from glasscc.machine.console import Console
 from glasscc.machine.emulator import Machine
 from glasscc.machine.memory import Memory
+from glasscc.machine.result import Result
 from glasscc.runtime.shadow import Shadow
 from glasscc.runtime.watcher import Watcher
 from glasscc.source import Source
@@ -42,6 +42,13 @@ class Launch:
             tracks_every_local=tracks_every_local,
         )
 
+    def run(self, console: Console, checked: bool, limit: int | None) -> Result:
+        """On a machine that ends with the run."""
+        watcher = self.watched(console) if checked else None
+        machine = watcher.machine if watcher else self.machine(console)
+        machine.is_disposable = True
+        return (watcher or machine).run(limit)
+
 
 @dataclass(frozen=True)
 class Rerun:
@@ -51,6 +58,6 @@ class Rerun:
     launch: Launch | None  # None for a cell that only defines things
     stdin: str = ""
     checked: bool = True
-    limit: int = limits.INSTRUCTIONS
+    limit: int | None = None
     unoptimised: tuple[ir.Module, ...] = ()  # the code, in the parts that are optimised separately
     dialect: str = "c"

@@ -38,7 +38,7 @@ def count_passes(rerun: Rerun, options: Options, budget: int = BUDGET) -> PassCo
     assert rerun.launch, "a cell that only defines things has no run"
     lowered = _linked(rerun, rerun.unoptimised)
     try:
-        first = _run(rerun, lowered, limit := min(rerun.limit, budget // FEWEST_RUNS))
+        first = _run(rerun, lowered, limit := min(rerun.limit or budget, budget // FEWEST_RUNS))
     except _Stopped as stop:
         return PassCounts(stopped_at=UNOPTIMISED, limit=stop.limit)
 

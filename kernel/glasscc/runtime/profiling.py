@@ -76,9 +76,7 @@ def profile_c(rerun: Rerun) -> Profile:
     return _Profiler(machine, places).run(rerun.source, rerun.limit)
 
 
-def profile_mips(
-    program: AssembledProgram, stdin: str = "", limit: int = limits.INSTRUCTIONS
-) -> Profile:
+def profile_mips(program: AssembledProgram, stdin: str = "", limit: int | None = None) -> Profile:
     machine = program.machine(Console(stdin))
     places = {index: _line(each.span) for index, each in enumerate(program.image.statements)}
     return _Profiler(machine, places).run(program.source, limit)
@@ -143,7 +141,8 @@ class _Profiler:
         self.has_left_stack = False
         machine.instrument = self._noting(machine.instrument)
 
-    def run(self, source: Source, limit: int) -> Profile:
+    def run(self, source: Source, limit: int | None) -> Profile:
+        limit = limit or limits.INSTRUCTIONS
         machine, has_faulted = self.machine, False
         while machine.exit_code is None and machine.executed < limit and not has_faulted:
             before = machine.executed

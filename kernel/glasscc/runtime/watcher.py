@@ -1,9 +1,9 @@
 """Run compiled C with a shadow beside it, and tell of a fault in the program's own terms."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from glasscc import limits
 from glasscc.arithmetic import Scalar
 from glasscc.backends.mips import label_of, translation_at
 from glasscc.diagnostics import Diagnostic, RunError
@@ -13,6 +13,7 @@ from glasscc.machine.faults import Fault
 from glasscc.machine.memory import IN_PAGE, PAGE_OF
 from glasscc.machine.result import Result
 from glasscc.machine.semantics import Step
+from glasscc.machine.translation.twins import Twin
 from glasscc.runtime import mistakes
 from glasscc.runtime.assembly import index_at
 from glasscc.runtime.hooks import Hook, Hooks
@@ -45,11 +46,12 @@ class Watcher:
         self.warnings: dict[Span | None, Diagnostic] = {}  # one for each variable
         self._literals = {data.variable.name for data in module.globals if data.is_literal}
         self._hooks: dict[ir.Function, Hooks] = {}
-        machine.instrument = self._instrumented
+        inner, machine.instrument = machine.instrument, self._instrumented
+        machine.booster.add_twin(self._twin, inner)
         self._tag_static_pointers()
         self.shadow.trust_marks()
 
-    def run(self, limit: int = limits.INSTRUCTIONS) -> Result:
+    def run(self, limit: int | None = None) -> Result:
         try:
             result = self.machine.run(limit)
         except RunError as error:
@@ -134,19 +136,27 @@ class Watcher:
                         self.shadow.words[place] = value, self.region_of(target)
 
     def _instrumented(self, index: int, step: Step) -> Step:
-        image, after = self.machine.image, _after if self.is_strict else _leniently_after
-        function, line = translation_at(image, index)
-        if leaf := self._leaf_called_at(index):  # it may have no prologue, to be entered in
-            step = after(self._hooks_of(leaf).enter(), step)
-        if function is None:
-            return step
-        previous, before = translation_at(image, index - 1) if index else (None, line)
-        hooks = [*self._hooks_of(function).at(line, before if previous is function else None)]
-        for hook in reversed(hooks):
-            step = after(hook, step)
+        for hook in reversed(self.hooks_at(index, self.hooks_of)):
+            step = (_after if self.is_strict else _leniently_after)(hook, step)
         return step
 
-    def _hooks_of(self, function: ir.Function) -> Hooks:
+    def _twin(self) -> Twin:
+        from glasscc.runtime.translated.watcher_twin import WatcherTwin
+
+        return WatcherTwin(self)
+
+    def hooks_at(self, index: int, hooks_of: Callable[[ir.Function], Hooks]) -> list[Hook]:
+        """All that must be done before one machine instruction, in order."""
+        image, hooks = self.machine.image, list[Hook]()
+        function, line = translation_at(image, index)
+        if function:
+            previous, before = translation_at(image, index - 1) if index else (None, line)
+            hooks += hooks_of(function).at(line, before if previous is function else None)
+        if leaf := self._leaf_called_at(index):  # it may have no prologue, to be entered in
+            hooks.append(hooks_of(leaf).enter())
+        return hooks
+
+    def hooks_of(self, function: ir.Function) -> Hooks:
         if function not in self._hooks:
             kind = OptimisedHooks if function.tuning else Hooks
             self._hooks[function] = kind(self, routine_of(function))

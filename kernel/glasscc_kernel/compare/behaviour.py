@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import glasscc
+from glasscc import limits
 from glasscc.diagnostics import CompileError, Diagnostic, GlassError, RunError
 from glasscc.frontend import syntax
 from glasscc.homework.code.cases import first_difference, quote
@@ -103,7 +104,7 @@ def _error_lines(mistakes: list[Diagnostic], reply: Reply) -> Finding:
 
 
 def _runs(request: Request, ours: Program, code: Source, form: str, stdin: str) -> Finding:
-    dialect, limit = chosen(request).name, request[LIMIT]
+    dialect, limit = chosen(request).name, request[LIMIT] or limits.INSTRUCTIONS
     try:
         expected = ours.run(stdin, limit=limit, checked=not request[UNCHECKED])
     except RunError as error:

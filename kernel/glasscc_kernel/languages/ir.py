@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from glasscc import limits
 from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW
 from glasscc_kernel.language import (
     Completions,
@@ -51,7 +52,7 @@ def read(request: Request) -> Reading:
             return Ending(asides=["A fragment is analysed, not run: it has no `FUNCTION` line."])
         if request.session and not program.has_main:
             return Ending(asides=["There is no `FUNCTION main :` here, so nothing was run."])
-        result = program.run(console, limit=request[LIMIT])
+        result = program.run(console, limit=request[LIMIT] or limits.INSTRUCTIONS)
         count = f"{result.instructions:,} instruction{'s' * (result.instructions != 1)} executed."
         return Ending(result.exit_code, asides=[count])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
+from glasscc import limits
 from glasscc.diagnostics import Diagnostic
 from glasscc.source import Span
 from glasscc_kernel.flags import AT, INPUT, LIMIT, SAVE, SHOW, Refusal
@@ -65,7 +66,7 @@ def read(request: Request) -> Reading:
         return Reading(program, warnings)  # it is only to be looked at
 
     def run(console: Console) -> Ending:
-        machine = program.machine(console, values, request[LIMIT])
+        machine = program.machine(console, values, request[LIMIT] or limits.INSTRUCTIONS)
         result = machine.run()
         said = f"{result.instructions:,} instruction{'s' * (result.instructions != 1)} executed"
         if stack := machine.stack:
@@ -74,7 +75,7 @@ def read(request: Request) -> Reading:
         return Ending(result.exit_code, asides=[said + "."])
 
     def rerun(stdin: str) -> Any:
-        return program, program.machine(stdin, values, request[LIMIT])
+        return program, program.machine(stdin, values, request[LIMIT] or limits.INSTRUCTIONS)
 
     return Reading(program, warnings, run, rerun=rerun)
 

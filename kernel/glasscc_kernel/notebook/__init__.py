@@ -28,7 +28,7 @@ from glasscc_kernel.notebook.cell import FINISHED, VALUE, Cell, Known, compile_c
 from glasscc_kernel.notebook.memos import Memo, difference, keys_defined
 from glasscc_kernel.notebook.storage import Storage
 
-__all__ = ["Cell", "Definition", "Notebook", "Outcome", "mips", "Machine"]
+__all__ = ["Cell", "Definition", "Notebook", "Outcome", "mips", "Machine", "limits"]
 
 INPUT_BUFFER = LIBRARY_PREFIX + "input_"  # one cell's unread input is not the next one's
 
@@ -100,14 +100,14 @@ class Notebook:
         self,
         cell: Cell,
         console: Console,
-        limit: int = limits.INSTRUCTIONS,
+        limit: int | None = None,
         checked: bool = True,
         prepared: Prepared | None = None,
     ) -> Outcome:
         """Run a cell on a copy of memory, and keep that and its definitions only if all is well."""
         (storage, launch), result, value = prepared or self.prepare(cell), None, None
         if launch and cell.stands_alone:
-            result = (launch.watched(console) if checked else launch.machine(console)).run(limit)
+            result = launch.run(console, checked, limit)
         elif launch:
             watcher = launch.watched(console, checked)
             result = watcher.run(limit)
