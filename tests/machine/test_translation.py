@@ -77,7 +77,8 @@ def test_random_c_leaves_the_same_state_and_the_same_shadow(generate, level):
 
 
 LIST = """struct node { int v; struct node *next; };
-int main() { struct node *l = 0; for (;;) { struct node *n = malloc(sizeof *n); n->next = l; l = n; } }"""
+int main() { struct node *l = 0;
+    for (;;) { struct node *n = malloc(sizeof *n); n->next = l; l = n; } }"""
 
 
 @pytest.mark.parametrize("limit", [1, 2, 57, 58, 59, 1000, 1001])
@@ -88,9 +89,9 @@ def test_the_limit_strikes_at_the_same_instruction(limit):
 MISTAKES = {
     "subscript": "int a[4]; for (int i = 0; ; i++) a[i] = i;",
     "just past": "int a[4], *p = a; for (;;) *p++ = 1;",
-    "has been freed|after free": "int *p = malloc(8); p[0] = 1; free(p); return *p;",
+    "after free": "int *p = malloc(8); p[0] = 1; free(p); return *p;",
     "free": "int *p = malloc(8); free(p); free(p);",
-    "realloc": "int **p = calloc(2, 4), x; p[1] = &x; malloc(1); p = realloc(p, 99); return p[1][1];",
+    "realloc": "int **p = calloc(2, 4), x; p[1] = &x; malloc(1); p = realloc(p, 99); p[1][1];",
     "dangling": "return *escape();",
     "never assigned": "int x, a[2], *p = a; int y = x + p[1]; return y + x;",
     "wild": "int *p; *p = 1;",
@@ -151,7 +152,7 @@ def debuggers():
     yield lambda: Debugger.of_mips(mips)
 
 
-@pytest.mark.parametrize("make", debuggers())
+@pytest.mark.parametrize("make", [*debuggers()])
 def test_stepping_back_from_the_end_shows_the_same_moment(make):
     moments = []
     for is_translated in (False, True):

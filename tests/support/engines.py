@@ -95,7 +95,5 @@ if __name__ == "__main__":
             failures, shares = failures + bool(different), shares + share
             if different:
                 print(f"{name}: the engines differ in {', '.join(different)}", flush=True)
-    print(
-        f"{len(cases)} programs, {failures} differ; {shares / len(cases):.0%} of a run is translated"
-    )
+    print(f"{len(cases)} programs, {failures} differ; {shares / len(cases):.0%} was translated")
     sys.exit(failures > 0 or shares < len(cases) / 2)

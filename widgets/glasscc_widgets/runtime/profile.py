@@ -89,7 +89,7 @@ def _exports(draw: "Callable[[], Figure]") -> dict[str, Callable[[], bytes]]:
     }
 
 
-def of_mips(program: AssembledProgram, stdin: str, limit: int) -> Picture:
+def of_mips(program: AssembledProgram, stdin: str, limit: int | None) -> Picture:
     rule = "A pseudo-instruction or a macro counts as the real instructions that it became."
     return _picture(profile_mips(program, stdin, limit), colouring.MIPS, rule)
 

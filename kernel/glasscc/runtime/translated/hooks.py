@@ -195,6 +195,8 @@ class TranslatedHooks(Hooks):
             tag = self.tag(instruction.address)()
             verdict = self.code.call(at.check_store, tag, address, scalar_of(stored).size)
             self.refuse_if(verdict.equals(at.REFUSED))
+            if not self.watcher.is_strict:  # it goes ahead
+                self.words[at.HAS_MISSED_STORES] |= verdict.is_set * 1
             carried = (self.value(stored)(), self.tag(stored)()) if self.has_tag(stored) else (0, 0)
             self.code.call(at.set_tag, address, *carried)
 
@@ -334,7 +336,7 @@ class TranslatedHooks(Hooks):
         old = code.call(at.block_at, first) if name in ("free", "realloc") else self.kept(0)
         has_ended = old.is_set if name == "free" else old.is_set & (result.is_set | size.equals(0))
         with code.when(has_ended):
-            code.call(at.release, old, site, words[caller, at.ROUTINE] < 0)
+            code.call(at.release, old, site, (words[caller, at.ROUTINE] < 0) * 1)
         if name not in ("malloc", "calloc", "realloc"):
             return
         with code.when(result.is_set):

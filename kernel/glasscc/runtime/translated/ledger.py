@@ -96,7 +96,8 @@ def new_region(code: Code, start: Int, size: Int, flags: Int, origin: Int, decla
         words[SPARE_COUNT] -= 1
         code.set(record, words[4 * words[SPARE_COUNT], SPARE])
     words[SERIAL] += 1
-    for field, value in enumerate((start, size, flags, origin, declared, 0, words[SERIAL])):
+    fields: list[Word] = [start, size, flags, origin, declared, 0, words[SERIAL]]
+    for field, value in enumerate(fields):
         words[record, 4 * field] = value
     code.give(record)
 
@@ -160,12 +161,11 @@ def check_load(code: Code, tag: Int, address: Int, size: Int, wants_value: Int) 
 def check_store(code: Code, tag: Int, address: Int, size: Int) -> None:
     words = code.cells(LEDGER)
     with code.when(tag.equals(0)):
+        code.give_if(address.is_in(0, NEAR_NULL), REFUSED)
         words[HAS_MISSED_STORES] = 1
-        code.give(address.is_in(0, NEAR_NULL) * REFUSED)
+        code.give(FINE)
     code.give_if(words[tag, FLAGS].has(UNCHECKED), FINE)
-    with code.when(_is_refused(code, tag, address, size, WRITABLE)):
-        words[HAS_MISSED_STORES] = 1
-        code.give(REFUSED)
+    code.give_if(_is_refused(code, tag, address, size, WRITABLE), REFUSED)
     with code.when(words[tag, FLAGS].has(LIVE)):
         code.call(set_marks, address, size, 1)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from glasscc import limits
 from glasscc.arithmetic import wrap
+from glasscc.collector import seldom_collecting
 from glasscc.frontend.types import ILP32, Array
 from glasscc.ir import code as ir
 from glasscc.machine.memory import PAGE_SIZE, SEGMENT_BASE, STACK_LIMIT
@@ -125,7 +126,9 @@ class Departure:
         self.workspace, self.arrived = arrival.workspace, arrival.regions
         self.words, self.marks = self.workspace.words(at.LEDGER), self.workspace.bytes(at.MARKS)
         self._regions: dict[int, Region] = {}
+        self._examples: dict[tuple[int, int], Region] = {}  # a deep recursion has many alike
 
+    @seldom_collecting()
     def copy(self, only_pages: Iterable[int] | None = None) -> None:
         """With `only_pages`, just the stack, the tags in those pages, and what they lead to."""
         shadow, words = self.shadow, self.words
@@ -167,13 +170,18 @@ class Departure:
     def _made(self, origin: int, start: int, size: int) -> Region:
         if isinstance(made_by := self.catalogue.things[origin], ir.Call):
             return Region("heap", start, size, span=made_by.span)
+        if like := self._examples.get((origin, size)):
+            return Region("local", start, size, like.name, like.span, like.type, like.owner)
         routine, variable = made_by
         owner, type_ = Activation(routine.function, routine.frame, 0, None).name, None
         if isinstance(array := variable, ir.Allocate):
             length = size // max(1, ILP32.size_of(array.element))
             variable, type_ = array.dest, Array(array.element, length)
         name, type_ = written_name(variable), type_ or variable.declared
-        return Region("local", start, size, name, variable.span, type_, owner)
+        self._examples[origin, size] = Region(
+            "local", start, size, name, variable.span, type_, owner
+        )
+        return self._examples[origin, size]
 
     def _stack(self) -> None:
         shadow, words, things = self.shadow, self.words, self.catalogue.things

@@ -99,7 +99,8 @@ class WatcherTwin(Twin):
         """The record of a region that has ended can be used again, once no tag names it."""
         words, tags = workspace.words(at.LEDGER), workspace.words(at.TAGS)
         dead = set(words[at.DEAD // 4 :][: words[at.DEAD_COUNT // 4]])
-        named = dead.intersection(words[at.ACTIVATIONS // 4 : words[at.NEXT_ACTIVATION // 4]])
+        stack_end = words[at.NEXT_ACTIVATION // 4]
+        named = dead.intersection(words[at.ACTIVATIONS // 4 : stack_end // 4])
         named |= dead.intersection(words[at.PASSING_TAGS // 4 :][: words[at.PASSING_COUNT // 4]])
         for page in words[at.TAGGED // 4 :][: words[at.TAGGED_COUNT // 4]]:
             named |= dead.intersection(tags[page * PAGE_SIZE // 2 + 1 :][: PAGE_SIZE // 2 : 2])
