@@ -57,12 +57,12 @@ ENVIRONMENT: Flag[Any] = Flag(
     "stack",
     ("stack", "static"),
 )
-STEPS = Flag(
+STEPS: Flag[int | None] = Flag(
     LIMIT.name,
     LIMIT.placeholder,
     f"{LIMIT.summary} In Pascal, this many steps, in place of {limits.PASCAL_STEPS:,}.",
     LIMIT.read,
-    limits.PASCAL_STEPS,
+    None,
 )
 
 
@@ -80,7 +80,7 @@ class Trial:
             passing=passing,
             scope=self.request[SCOPE],
             environment=self.request[ENVIRONMENT],
-            limit=self.request[STEPS],
+            limit=self.request[STEPS] or limits.PASCAL_STEPS,
             emit=emit,
         )
 
