@@ -63,6 +63,7 @@ NODE_NAME = 40  # characters, in the name of one of its nodes
 GRAPH_NODES = 150
 PICTURE_SIZE = 2 * MEGABYTE
 NOTEBOOK_SIZE = 50 * MEGABYTE  # of a submission, with its outputs
+NOTEBOOK_PARTS = 1_000_000  # lists and objects, in its JSON
 MARKING_SECONDS = 600  # for one answer; past this, a checker has hung and a person must mark it
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from glasscc import limits
 from glasscc.diagnostics import GlassError
 from glasscc.source import Source, Span
 from glasscc_kernel.bugs import describe_bug
@@ -16,6 +17,7 @@ from glasscc_kernel.flags import INPUT, LIVE, SAVE, SHOW, STEP, Refusal, suggest
 from glasscc_kernel.language import Language, Reading, Request, Session
 from glasscc_kernel.languages import LANGUAGES, PLAIN
 from glasscc_kernel.magic_line import Magic, find_magic, read_flags, refuse, words_of
+from glasscc_kernel.progress import Progress
 from glasscc_widgets.messages import aside, diagnostics
 from glasscc_widgets.picture import Picture
 
@@ -52,8 +54,11 @@ def language_of(magic: Magic | None) -> Language | None:
     return LANGUAGES.get(magic.name.removeprefix("%%")) if magic else PLAIN
 
 
-def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | None:
+def run_cell(
+    cell: Source, session: Session, front_end: FrontEnd, progress: Progress | None = None
+) -> Value | None:
     """Carry out the line magics at the top of `cell`, and then the rest of it."""
+    progress = progress or Progress(None, "")
     while (magic := find_magic(cell)) and not language_of(magic):
         for shown in run_command(magic, session):
             if isinstance(shown, Picture):
@@ -63,7 +68,9 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
         if not (cell := magic.body).text.strip():
             return None
     language = language_of(magic) or PLAIN
+    _check_size(magic.body if magic else cell)
     if magic and language.perform:
+        progress.announce("Checking")
         for picture in language.perform(magic, session):
             front_end.show(picture)
         return None
@@ -94,12 +101,13 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
     session.last = reading.subject
     if reading.warnings:
         front_end.show(diagnostics(reading.warnings))
+    progress.announce("Drawing")
     if language.echo:
         front_end.show(language.echo(reading.drawn_from, request))
     pictures: list[Picture] = []
 
     def show_pictures(stdin: str | None) -> None:
-        for picture in draw_pictures(language, reading, request, stdin):
+        for picture in draw_pictures(language, reading, request, stdin, progress):
             front_end.show(picture)
             pictures.append(picture)
 
@@ -130,6 +138,7 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
     if request[STEP]:
         front_end.show(aside("Nothing in this cell runs, so there is nothing to step through."))
     console = front_end.console(request[INPUT])
+    progress.announce("Running", lambda: console.instructions())
     try:
         ending = reading.run(console)
     except GlassError:
@@ -147,8 +156,18 @@ def run_cell(cell: Source, session: Session, front_end: FrontEnd) -> Value | Non
     return None if ending.value is None else Value(ending.value)
 
 
+def _check_size(body: Source) -> None:
+    if len(body.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
+        megabytes = limits.SOURCE_SIZE // limits.MEGABYTE
+        refuse(f"this cell is larger than the limit of {megabytes} MB", Span(body, 0, 0))
+
+
 def draw_pictures(
-    language: Language, reading: Reading, request: Request, stdin: str | None = None
+    language: Language,
+    reading: Reading,
+    request: Request,
+    stdin: str | None = None,
+    progress: Progress | None = None,
 ) -> Iterator[Picture]:
     """The pictures of the text; or, given what a run read, the pictures of that run."""
     drawings = language.pictures() if request.flags else {}
@@ -157,6 +176,8 @@ def draw_pictures(
     names = dict.fromkeys([*asked, *request[SHOW]]) or unasked
     for name in reading.unasked if reading.failure else names:
         drawing = language.pictures()[name]
+        if progress:
+            progress.announce(f"Drawing {name}")
         if stdin is None and not drawing.is_of_run:
             yield drawing.draw(reading.drawn_from, request)
         elif stdin is not None and drawing.is_of_run and reading.rerun:

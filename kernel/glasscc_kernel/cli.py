@@ -39,6 +39,7 @@ from glasscc_kernel.languages import LANGUAGES, optimiser
 from glasscc_kernel.languages.c import C
 from glasscc_kernel.languages.ir import IR
 from glasscc_kernel.languages.target_flags import PANES
+from glasscc_kernel.progress import on_terminal
 
 SUFFIXES = {suffix: language for language in LANGUAGES.values() for suffix in language.suffixes}
 TARGETS = dict.fromkeys(target for language in LANGUAGES.values() for target in language.targets)
@@ -163,7 +164,8 @@ def _request_for(file: Path, options: dict[str, Any]) -> tuple[Language, Request
 
 def _read(language: Language, request: Request) -> Reading:
     assert language.read, "a language that has files can read them"
-    reading = language.read(request)
+    with on_terminal("Reading"):
+        reading = language.read(request)
     _warn(reading.warnings)
     return reading
 
@@ -184,11 +186,12 @@ def run(file: File, **flags: Any) -> None:
     reading = _read(language, request)
     if reading.run is None:
         raise Refusal(f"`{file}` is not a program: try `glasscc show`")
-    terminal = Terminal(request[INPUT])
-    try:
-        ending = reading.run(terminal)
-    finally:
-        terminal.flush()
+    with on_terminal("Running") as progress:
+        terminal = Terminal(request[INPUT], progress)
+        try:
+            ending = reading.run(terminal)
+        finally:
+            terminal.flush()
     _warn(ending.warnings)
     for text in ending.asides:
         print(text, file=sys.stderr)
@@ -211,7 +214,7 @@ def check(
     if as_course:
         if request[dialects.DIALECT] != "cmm":
             raise Refusal(f"`--course` is for C--: give `--dialect cmm` if `{file}` is in it")
-        with _course_errors():
+        with _course_errors(), on_terminal("Reading"):
             glasscc.compile(request.source, "cmm", structural=request[dialects.STRUCTURAL])
     elif failure := _read(language, request).failure:
         raise failure
@@ -249,12 +252,13 @@ def emit(
         raise Unknown(to, complaint, language.targets)
     if language is C and to.lower() == "tree":  # which needs only a grammatical file
         dialect = dialects.chosen(request).name
-        with _course_errors() if dialect == "cmm" else nullcontext():
+        with _course_errors() if dialect == "cmm" else nullcontext(), on_terminal("Reading"):
             code = glasscc.parse_tree(request.source, dialect).dump()
     else:
         reading = _read(language, request)
         assert reading.emit, "a language that has targets can emit them"
-        code = reading.emit(to.lower())
+        with on_terminal("Translating"):
+            code = reading.emit(to.lower())
     if output is None:
         print(code, end="")
     elif output.exists() and output.samefile(file):
@@ -279,8 +283,9 @@ def show(
     if not (request[SHOW] or language.default_pictures or PANES in request.flags):
         raise Refusal(f"say which picture with `--show`: {', '.join(language.pictures())}")
     reading = _read(language, request)
-    pictures = list(draw_pictures(language, reading, request))
-    pictures += draw_pictures(language, reading, request, request[INPUT] or "")
+    with on_terminal("Drawing") as progress:
+        pictures = list(draw_pictures(language, reading, request, None, progress))
+        pictures += draw_pictures(language, reading, request, request[INPUT] or "", progress)
     if language.echo and (output is None or output.suffix.lower() == ".html"):
         pictures.insert(0, language.echo(reading.drawn_from, request))
     if output is None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -18,6 +17,8 @@ from glasscc_kernel.commands import COMMANDS
 from glasscc_kernel.language import Session
 from glasscc_kernel.languages import LANGUAGES
 from glasscc_kernel.magic_line import find_magic
+from glasscc_kernel.output_area import OutputArea
+from glasscc_kernel.progress import Progress
 from glasscc_widgets.picture import Picture
 
 if TYPE_CHECKING:
@@ -38,6 +39,9 @@ class Runner:
         self.session.python_names = self._python_names
         self._cell = ""  # the id of the cell that is running
         self._widgets: dict[str, list[Widgets]] = {}  # by the id of their cell
+        self._is_in_notebook = False  # and not in a console, which cannot take output back
+        self._area = OutputArea(shell.display_pub, is_all_ours=False)
+        self._progress = Progress(None, "")
         shell.glasscc = self
         shell.events.register("pre_run_cell", self._before_cell)
         for name, language in LANGUAGES.items():
@@ -53,16 +57,17 @@ class Runner:
     def _cell_magic(self, name: str, line: str, body: str) -> object:
         cell = f"%%{name} {line}\n{body}"
         if python_in(cell) is None:
-            return self.run(cell)
+            return self.run(cell, is_whole_cell=False)
         self.shell.run_cell(cell)
         return None
 
     def _line_magic(self, name: str, line: str) -> object:
-        return self.run(f"%{name} {line}")
+        return self.run(f"%{name} {line}", is_whole_cell=False)
 
     def _before_cell(self, info: Any) -> None:
         # A front end that sends no ids can still run the same text again.
         self._cell = info.cell_id or info.raw_cell
+        self._is_in_notebook = bool(info.cell_id)
         deleted = (getattr(info, "cell_meta", None) or {}).get("deletedCells", ())
         for cell in (self._cell, *deleted):
             for widgets in self._widgets.pop(cell, ()):
@@ -75,6 +80,7 @@ class Runner:
         self.let_objects_draw_themselves()
 
     def _python_names(self) -> dict[str, Any]:
+        self._area.is_all_ours = False  # Python may print
         return {**self.shell.user_ns, "glasscc": glasscc, "last": self.session.last}
 
     def let_objects_draw_themselves(self) -> None:
@@ -84,12 +90,16 @@ class Runner:
         for kind in draw.registry.keys() - {object}:
             formatter.for_type(kind, lambda thing: draw(thing)._repr_mimebundle_())
 
-    def run(self, text: str) -> cells.Value | None:
+    def run(self, text: str, is_whole_cell: bool = True) -> cells.Value | None:
         """Whatever goes wrong, the student sees sentences and not a traceback."""
         count = getattr(self.shell.displayhook.exec_result, "execution_count", None)
         cell = Source.read(text, f"cell {count or self.shell.execution_count}")
+        area = OutputArea(self.shell.display_pub, is_whole_cell and self._is_in_notebook)
+        is_watched = hasattr(self.shell, "kernel") and self._has_user()
+        self._area, self._progress = area, Progress(area if is_watched else None, "Reading")
         try:
-            return cells.run_cell(cell, self.session, self)
+            with self._progress:
+                return cells.run_cell(cell, self.session, self, self._progress)
         except GlassError as error:
             raise _shown_as(str(error), error) from None
         except KeyboardInterrupt as error:
@@ -98,32 +108,33 @@ class Runner:
         except Exception as error:
             message = describe_bug(error)
             raise _shown_as(message, InternalError(message)) from error
+        finally:
+            area.tidy()
+
+    def _has_user(self) -> bool:
+        """A notebook that is run by a script has nobody to ask, and nobody who waits."""
+        return getattr(getattr(self.shell, "kernel", None), "_allow_stdin", True)
 
     def show(self, picture: Picture) -> None:
-        self.shell.display_pub.publish(picture._repr_mimebundle_())
+        self._area.add(picture._repr_mimebundle_())
 
     def open(self, widgets: Widgets) -> None:
         self._widgets.setdefault(self._cell, []).append(widgets)
-        self.shell.display_pub.publish(widgets._repr_mimebundle_())
+        self._area.add(widgets._repr_mimebundle_())
 
     def console(self, stdin: str | None) -> Console:
         from glasscc.machine.console import Console
         from glasscc_kernel.input_box import InputBox
 
-        # A notebook that is run by a script has nobody to ask.
-        can_ask = getattr(getattr(self.shell, "kernel", None), "_allow_stdin", True)
-        if stdin is None and can_ask:
-            return InputBox(_write, self.show)
-        return Console(stdin or "", show=_write)
-
-
-def _write(text: str) -> None:
-    sys.stdout.write(text)  # the kernel sends it on within a fifth of a second
+        if stdin is None and self._has_user():
+            return InputBox(self._area, self._progress)
+        return Console(stdin or "", show=self._area.add)
 
 
 def _shown_as(text: str, error: BaseException) -> BaseException:
     vars(error)["_render_traceback_"] = lambda: text.split("\n")
-    return error
+    # IPython keeps the last error, whose frames would keep all of the work that failed.
+    return error.with_traceback(None)
 
 
 def python_in(cell: str) -> str | None:

@@ -16,7 +16,9 @@ class Ran:
     outputs: list[tuple[str, dict]]
 
     def _of(self, kind):
-        return [content for found, content in self.outputs if found == kind]
+        """Without the line of progress, which comes only if the machine is slow enough."""
+        lasting = (output for output in self.outputs if not output[1].get("transient"))
+        return [content for found, content in lasting if found == kind]
 
     def _stream(self, name):
         return "".join(each["text"] for each in self._of("stream") if each["name"] == name)

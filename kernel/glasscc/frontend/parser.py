@@ -8,7 +8,7 @@ from glasscc.diagnostics import Report
 from glasscc.frontend import braces, grammar, lr, mistakes, recovery, syntax, top_level
 from glasscc.frontend.extensions import refuse_extensions
 from glasscc.frontend.grammar import declarations, expressions, statements
-from glasscc.frontend.nesting import check_nesting
+from glasscc.frontend.nesting import check_brackets, check_nesting
 from glasscc.frontend.parse_tree import ParseTree, record
 from glasscc.frontend.tokens import END, INVALID, Token, just_after
 from glasscc.frontend.typedefs import TypeNames
@@ -31,6 +31,7 @@ def parse(
 
     `is_type_name` knows the typedefs of the scope outside. Only a limit raises a CompileError.
     """
+    check_brackets(tokens)
     found = Report()
     kept = refuse_extensions(tokens, found)
     balanced = braces.balance(kept, found)

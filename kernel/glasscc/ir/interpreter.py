@@ -63,6 +63,7 @@ class Interpreter:
         self.exit_code: int | None = None
 
     def run(self, limit: int) -> Result:
+        self.console.instructions = lambda: self.executed
         try:
             self.lay_down_globals()
             self.enter("main", [0] * len(self.functions["main"].parameters))

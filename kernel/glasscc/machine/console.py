@@ -20,6 +20,8 @@ class Console:
     ) -> None:
         self._unread = _typed(stdin)
         self.given = stdin  # all the input so far, with which the run can be made again
+        # How far the run has got, for a line of progress. The machine that runs it sets this.
+        self.instructions: Callable[[], int] = lambda: 0
         self._ask = ask
         self._show = show
         self._written = bytearray()

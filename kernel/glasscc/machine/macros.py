@@ -85,7 +85,7 @@ class Expander:
 
     def emit(self, line: list[Token], span: Span) -> None:
         if self.equivalents:
-            line = self.substitute(line, self.equivalents, span)
+            line = self.substitute(line, self.equivalents, span, is_use=True)
         labels, rest = split_labels(line)
         if rest and (overloads := self.macros.get(rest[0].text)):
             name, arguments = rest[0], _arguments(rest[1:])
@@ -120,13 +120,13 @@ class Expander:
         self.active.remove(macro)
 
     def substitute(
-        self, line: list[Token], meanings: dict[str, list[Token]], span: Span
+        self, line: list[Token], meanings: dict[str, list[Token]], span: Span, is_use: bool = False
     ) -> list[Token]:
         result = []
         for token in line:
             if meaning := meanings.get(token.text):
                 self.charge(span, size=sum(len(t.text) + 1 for t in meaning))
-                if meanings is self.equivalents:  # a mistake in it is shown where it is used
+                if is_use:  # a mistake in an `.eqv` is shown where it is used
                     meaning = [t._replace(span=token.span) for t in meaning]
                 result += [meaning[0]._replace(gap=token.gap), *meaning[1:]]
             else:

@@ -10,6 +10,7 @@ from glasscc_kernel.compare.compiler import ask, words_of
 from glasscc_kernel.files import text_of
 from glasscc_kernel.flags import INPUT
 from glasscc_kernel.language import Request
+from glasscc_kernel.progress import on_terminal
 
 
 def compare_all(command: str, requests: Mapping[Path, Request], seconds: float) -> bool:
@@ -17,7 +18,8 @@ def compare_all(command: str, requests: Mapping[Path, Request], seconds: float) 
     words = words_of(command)
     tally: Counter[str] = Counter()
     for file, request in requests.items():
-        finding = judge(request, ask(words, file, seconds), _input_for(file, request))
+        with on_terminal(f"Comparing {file.name}"):
+            finding = judge(request, ask(words, file, seconds), _input_for(file, request))
         tally[finding.verdict] += 1
         lines = [f"{file}: {finding.verdict}: {finding.headline}"]
         lines += [indent(detail, "    ") for detail in finding.details]

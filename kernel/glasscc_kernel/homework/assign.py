@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from glasscc_kernel.flags import Refusal
+from glasscc_kernel.progress import on_terminal
 
 
 def assign(
@@ -23,7 +24,8 @@ def assign(
         raise Refusal(f"`{output}` is the master itself: give `-o` another name")
     if output.suffix.lower() != ".ipynb":
         raise Refusal(f"Jupyter would not open `{output}` as a notebook: end its name with .ipynb")
-    handout = hand_out(master, practice)
+    with on_terminal("Checking the solutions"):
+        handout = hand_out(master, practice)
     for warning in handout.warnings:
         print(warning, end="\n\n", file=sys.stderr)
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,13 @@
 """The cells of a saved notebook, and the exercises among them."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from glasscc import limits
 from glasscc.diagnostics import CompileError, Note, Report
 from glasscc.homework.exercise import Exercise, read_exercise
 from glasscc.source import Source
@@ -31,6 +33,7 @@ class Cell:
 def read(notebook: Path | bytes) -> list[Cell]:
     """Its cells, or a `Refusal` if it is not a notebook."""
     content = notebook if isinstance(notebook, bytes) else notebook.read_bytes()
+    _check_parts(content)
     # Not `nbformat.read`: a flaw in an output or in metadata is no reason to lose the cells' text.
     try:
         return [
@@ -40,6 +43,17 @@ def read(notebook: Path | bytes) -> list[Cell]:
     except (ValueError, TypeError, KeyError, RecursionError):
         name = "the file" if isinstance(notebook, bytes) else f"`{notebook}`"
         raise Refusal(f"{name} is not a Jupyter notebook, or is damaged") from None
+
+
+def _check_parts(content: bytes) -> None:
+    """Two bytes of JSON can take a hundred once they are read, and zip to almost nothing."""
+
+    def is_past(text: bytes) -> bool:
+        return text.count(b"[") + text.count(b"{") > limits.NOTEBOOK_PARTS
+
+    # A bracket in a string opens nothing.
+    if is_past(content) and is_past(re.sub(rb'"(?:[^"\\]++|\\.)*+"?', b"", content)):
+        raise Refusal(f"a notebook is limited to {limits.NOTEBOOK_PARTS:,} lists and objects")
 
 
 def exercises_of(master: Path | bytes | Iterable[Cell]) -> list[Exercise]:

@@ -1,7 +1,7 @@
 """A grammar at a glance: what is amiss in it, what it derives, and which parsers can take it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from glasscc.diagnostics import CompileError
 from glasscc.grammars import analysis
@@ -51,6 +51,16 @@ def verdict(grammar: Grammar, method: str) -> Verdict:
     return Verdict(method, "✓ no conflict", "green", size)
 
 
+def _verdicts(grammar: Grammar) -> Iterator[Verdict]:
+    """No LR automaton is smaller than LR(0)'s, so if that is too large the rest are not tried."""
+    hopeless = None
+    for method in METHODS:
+        found = replace(hopeless, method=method) if hopeless else verdict(grammar, method)
+        if "LR(0) automaton" in found.obstacle:
+            hopeless = found
+        yield found
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -68,7 +78,7 @@ def overview(grammar: Grammar) -> Picture:
 
 
 def summary(grammar: Grammar) -> Picture:
-    verdicts = [(v, _reason(grammar, v)) for v in (verdict(grammar, m) for m in METHODS)]
+    verdicts = [(v, _reason(grammar, v)) for v in _verdicts(grammar)]
     facts = list(_facts(grammar))
     fact_rows = [row for fact in facts for row in _rows(fact)]
     verdict_rows = [(NAMES[v.method], v.outcome, v.size, why) for v, why in verdicts]

@@ -77,6 +77,7 @@ class Machine:
         self.calls: list[Activation] = []
         self.base = STACK_TOP  # of the running procedure's frame
         self.executed = 0
+        console.instructions = lambda: self.executed
         self.exit_code: int | None = None
         self.instructions = code.instructions
         self.globals: dict[str, tuple[Variable, int]] = {}

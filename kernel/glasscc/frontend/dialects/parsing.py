@@ -10,7 +10,7 @@ from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.frontend import lr, recovery, syntax
 from glasscc.frontend.dialects.repairs import Mender, open_braces
 from glasscc.frontend.dialects.scanning import Lexicon
-from glasscc.frontend.nesting import check_nesting
+from glasscc.frontend.nesting import check_brackets, check_nesting
 from glasscc.frontend.recovery import Repair, Stuck
 from glasscc.frontend.tokens import END, Token, just_after
 from glasscc.source import Source, Span
@@ -65,6 +65,7 @@ class Parser:
         self, source: Source, tokens: Sequence[Token], report: Report
     ) -> lr.Derivation | Token | None:
         """Report at most one error on a line, counting lexical ones. None if reading stopped."""
+        check_brackets(tokens)
         ended = [*tokens, Token(END, "", just_after(tokens[-1]) if tokens else Span(source, 0, 0))]
         faulty_lines = {d.line for d in report.diagnostics if d.severity == "error"}
         mender = Mender(self.lexicon, open_braces(tokens))
