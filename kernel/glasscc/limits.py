@@ -7,6 +7,7 @@ MEGABYTE = 1 << 20
 SOURCE_SIZE = 1 * MEGABYTE
 EXPANDED_SIZE = 10 * MEGABYTE
 NESTING = 1_000
+BAD_STATEMENTS = 100  # of IR or P-code, after which the rest is not read
 TREE_DUMP_SIZE = 256 * MEGABYTE  # each item of a right-recursive list is indented one level more
 AUTOMATON_STATES = 100_000
 ATOMS = 100_000  # symbols and groups in the text of regular expressions

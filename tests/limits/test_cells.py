@@ -137,6 +137,13 @@ def test_every_language_refuses_more_than_a_megabyte(kernel, magic, text):
     assert "1 MB" in kernel.run(f"%%{magic}\n{text}").error.partition("\n")[0]
 
 
+@pytest.mark.parametrize("language", ["ir", "pcode"])
+def test_a_page_of_nonsense_is_not_reported_line_by_line(kernel, language):
+    error = kernel.run(f"%%{language}\n" + "a b\n" * 10_000).error
+    assert "limit of 100 mistakes" in error
+    assert error.count("error:") == 101
+
+
 def test_an_answer_past_a_limit_gets_feedback_that_names_it(kernel):
     kernel.run("%%exercise stars regex\n--- solution\na*")
     assert STATES in kernel.run("%%answer stars\na{1000}{1000}").shown

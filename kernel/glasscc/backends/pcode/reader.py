@@ -29,6 +29,10 @@ def read(source: Source, report: Report) -> Code:
             reader.statement(words)
         except CompileError as error:
             report.add(error.diagnostics[0])
+            if len(report.diagnostics) >= limits.BAD_STATEMENTS:
+                message = f"reading stops here, at the limit of {limits.BAD_STATEMENTS} mistakes"
+                report.error(message, error.diagnostics[0].span)
+                break
     report.raise_if_failed()
     code = names.resolved(reader.code(), reader.given, report)
     report.raise_if_failed()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from glasscc import limits
 from glasscc.diagnostics import CompileError, Note, Report
 from glasscc.ir import code as ir
 from glasscc.ir.notation import Notation, Style
@@ -62,6 +63,10 @@ def read(source: Source, report: Report) -> Text:
                 text.statements.append(found)
         except CompileError as error:
             report.add(error.diagnostics[0])
+            if len(report.diagnostics) >= limits.BAD_STATEMENTS:
+                message = f"reading stops here, at the limit of {limits.BAD_STATEMENTS} mistakes"
+                report.error(message, error.diagnostics[0].span)
+                break
     report.raise_if_failed()
 
     found_all = text.statements
