@@ -51,6 +51,7 @@ class Machine:
         self.exit_code: int | None = None
         self.is_disposable = False  # nobody will look at its memory once the program has exited
         self.booster = Booster(self)
+        console.instructions = lambda: self.executed
 
     def run(self, limit: int | None = None) -> Result:
         """Run to the end, or raise RunError."""

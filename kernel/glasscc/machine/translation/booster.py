@@ -120,14 +120,15 @@ class Booster:
             self.is_off = True
             return
         workspace.lend_memory()
-        is_over = is_last  # should an exception come
+        # Should a fault or an interrupt end the run, a large heap is not worth copying back.
+        is_over, wants_heap = is_last, not is_last
         try:
             is_over = self._stay(workspace, goal) and is_last
+            wants_heap = not (is_over and machine.exit_code is not None)
         except NoRoom:
-            self.is_off, is_over = True, False
+            self.is_off, is_over, wants_heap = True, False, True
         finally:
-            is_wanted = not (is_over and machine.is_disposable and machine.exit_code is not None)
-            workspace.give_back_memory(with_contents=is_wanted)
+            workspace.give_back_memory(wants_heap)
             for twin in self.twins:
                 twin.depart(workspace, is_over)
 

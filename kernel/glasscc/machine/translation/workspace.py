@@ -11,7 +11,14 @@ from weakref import WeakKeyDictionary
 import wasmtime
 
 from glasscc import limits
-from glasscc.machine.memory import PAGE_SIZE, SEGMENT_BASE, STACK_END, STACK_LIMIT, Memory
+from glasscc.machine.memory import (
+    ALWAYS_MAPPED_END,
+    PAGE_SIZE,
+    SEGMENT_BASE,
+    STACK_END,
+    STACK_LIMIT,
+    Memory,
+)
 from glasscc.machine.translation import layout
 from glasscc.machine.translation.layout import CHUNK, GUEST, Why, offset_of, stop_code
 from glasscc.machine.translation.wasm import Space, Unit
@@ -113,13 +120,12 @@ class Workspace:
         self.cpu.memory = _Lent(self)
         self.cpu.memory.heap_end = self._home.heap_end
 
-    def give_back_memory(self, with_contents: bool) -> None:
+    def give_back_memory(self, wants_heap: bool) -> None:
         home, lent, guest = self._home, self.cpu.memory, self.bytes(GUEST)
         lent.pages.clear()
         home.heap_end, self.cpu.memory = lent.heap_end, home
-        if not with_contents:
-            return
-        for offset in range(layout.STACK, offset_of(self._data_end), PAGE_SIZE):
+        end = self._data_end if wants_heap else ALWAYS_MAPPED_END
+        for offset in range(layout.STACK, offset_of(end), PAGE_SIZE):
             start, page = layout.address_at(offset), bytearray(guest[offset : offset + PAGE_SIZE])
             if start in home.pages or page != BLANK:
                 home.pages[start] = page
