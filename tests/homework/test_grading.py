@@ -199,6 +199,14 @@ def test_page_names_are_safe_and_distinct():
     assert "CON.html" not in names
 
 
+@pytest.mark.parametrize("line", ["%answer size", "// mine\n％ Answer size", "%%%answer size"])
+def test_an_answer_with_the_wrong_number_of_percent_signs_counts_and_is_noted(tmp_path, line):
+    with opened(lay_out(tmp_path, {"ann.ipynb": notebook(f"{line}\n8")}), []) as roll:
+        [(paper, _)] = papers_of(roll, [read_exercise(Source(SIZE))])
+    assert paper.answers["size"].text == "8"
+    assert paper.notes == ["cell 1 should start `%%answer`, and is read as if it did"]
+
+
 def test_a_bug_or_a_crash_leaves_one_answer_unmarked_and_the_rest_marked():
     answers = [Answer("size", text) for text in ["1", "crash", "2", "bug", "3", "1", "4", "5"]]
     marked = list(mark_all([read_exercise(Source(SIZE))], answers, False, faulty_marker))

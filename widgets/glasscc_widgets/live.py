@@ -154,9 +154,9 @@ class Workbench:
     def _redraw(self, change: object = None) -> None:
         if self._is_loading:
             return
-        self.cell_text.value = offered(self.as_cell(self.texts))
         picks = {PICKS: self.picks.value} if self.bench.hears_picks else {}
         try:
+            self.cell_text.value = offered(self.as_cell(self.texts))
             view = self.bench.respond({**self.texts, **picks})
         except GlassError as error:
             self._complain(diagnostics(error.diagnostics))

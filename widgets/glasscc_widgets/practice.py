@@ -74,8 +74,8 @@ class PracticeGrid:
         return grid.add_class("gc-practice-grid")
 
     def _mark(self, change: object = None) -> None:
-        self.cell_text.value = offered(self.problem.cell(self.entries))
         try:
+            self.cell_text.value = offered(self.problem.cell(self.entries))
             review = self.problem.review(self.entries, with_blanks=self.blanks.value)
         except Exception as error:  # ipywidgets would log it where no student looks
             review = Review({}, [], self._describe_bug(error))

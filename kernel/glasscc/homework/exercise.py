@@ -96,9 +96,9 @@ def read_exercise(cell: Source) -> Exercise:
     return Exercise(name, kind, Fraction(points), options, sections, span, is_assigned, is_practice)
 
 
-def read_answer(cell: Source) -> tuple[str, Source] | None:
+def read_answer(cell: Source, any_percents: bool = False) -> tuple[str, Source] | None:
     """The name and the body of an `%%answer` cell; None for any other cell."""
-    line = _magic_line("answer", cell)
+    line = _magic_line("answer", cell, "+" if any_percents else "{2}")
     return (line[2].strip(), _part(cell, line.end(), len(cell.text))) if line else None
 
 
@@ -117,10 +117,11 @@ def assigned_text(exercise: Exercise, practice: bool) -> str:
     return "\n".join(lines)
 
 
-def _magic_line(word: str, cell: Source) -> re.Match[str] | None:
+def _magic_line(word: str, cell: Source, percents: str = "{2}") -> re.Match[str] | None:
     """As in any cell, blank lines, comments and line magics may come first."""
-    above = r"(?:[\s\ufeff\u200b]|//.*|[%％](?![%％]).*)*+"
-    line = rf"(?P<line>[%％]{{2}}[^\S\n]*{word}(?!\w)(.*?))(?:[^\S\n]//.*)?(?:\n|\Z)"
+    magic = rf"[%％]{percents}[^\S\n]*{word}(?!\w)"
+    above = rf"(?:[\s\ufeff\u200b]|//.*|(?!{magic})[%％](?![%％]).*)*+"
+    line = rf"(?P<line>{magic}(.*?))(?:[^\S\n]//.*)?(?:\n|\Z)"
     return re.match(above + line, cell.text, re.IGNORECASE)
 
 

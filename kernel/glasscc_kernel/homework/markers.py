@@ -15,6 +15,7 @@ from glasscc import limits
 from glasscc.homework.exercise import Exercise, read_exercise
 from glasscc.homework.marking import Mark, mark
 from glasscc.source import Source
+from glasscc_kernel.bugs import left_unmarked, name_bug
 from glasscc_kernel.homework.papers import Answer
 from glasscc_widgets.homework import feedback
 
@@ -92,13 +93,13 @@ def _guarded(marker: Marker, exercise_cell: str, answer: Answer, reveal: bool) -
     try:
         return marker(exercise_cell, answer, reveal)
     except Exception as bug:
-        return _our_fault(f"{type(bug).__name__}: {bug}")
+        return _our_fault(name_bug(bug))
     finally:
         faulthandler.cancel_dump_traceback_later()
 
 
 def _our_fault(reason: str) -> Outcome:
-    return Outcome(None, trouble=f"not marked, because of a bug in glasscc ({reason[:200]})")
+    return Outcome(None, trouble=left_unmarked(reason))
 
 
 @cache

@@ -10,6 +10,7 @@ from glasscc.diagnostics import nearest
 from glasscc.homework.exercise import Exercise, read_answer
 from glasscc.homework.marking import is_untouched
 from glasscc.source import Source
+from glasscc_kernel.bugs import left_unmarked, name_bug
 from glasscc_kernel.flags import Refusal
 from glasscc_kernel.homework import notebooks
 from glasscc_kernel.homework.submissions import File, Roll, namesakes
@@ -59,8 +60,7 @@ def read_paper(student: str, file: File, exercises: Sequence[Exercise]) -> Paper
     except Refusal as refusal:
         return Paper(student, notes=[f"corrupt or unreadable: {refusal}"])
     except Exception as bug:
-        note = f"not marked, because of a bug in glasscc ({type(bug).__name__}: {bug})"
-        return Paper(student, notes=[note], is_lost=True)
+        return Paper(student, notes=[left_unmarked(name_bug(bug))], is_lost=True)
 
 
 def _paper(student: str, cells: list[notebooks.Cell], exercises: Sequence[Exercise]) -> Paper:
@@ -68,12 +68,15 @@ def _paper(student: str, cells: list[notebooks.Cell], exercises: Sequence[Exerci
     bodies: dict[str, list[Source]] = defaultdict(list)
     strays = []
     for cell in cells:
-        if found := read_answer(cell.source):
+        exact = read_answer(cell.source)
+        if found := exact or read_answer(cell.source, any_percents=True):
             name, body = found
             if cell.kind != "code":
                 strays.append(f"{body.name} is a {cell.kind[:10]} cell, so its answer is not read")
             elif name in names:
                 bodies[name].append(body)
+                if not exact:
+                    strays.append(f"{body.name} should start `%%answer`, and is read as if it did")
             else:
                 strays.append(f"{body.name} answers `{name[:40]}`, which is not an exercise")
                 if len(strays) <= MOST_STRAY_CELLS and (meant := nearest(name[:40], names)):
