@@ -214,3 +214,12 @@ def test_a_wrong_prediction_is_told_its_line_but_not_the_answer():
     assert "line 2" in check.detail and "42" not in check.detail
     student = read_exercise(Source(assigned_text(question, practice=False)))
     assert marked(student, "a b\n42").points is None
+
+
+def test_an_endless_solution_is_refused_at_the_first_test_that_it_does_not_finish(monkeypatch):
+    monkeypatch.setattr("glasscc.limits.INSTRUCTIONS", 5000)
+    solution = "int f(int n) { while (n) {} return 0; }"
+    cell = f"%%exercise f c\n--- solution\n{solution}\n--- test\nf(0) == 0\nf(1) == 0\nf(2) == 0"
+    with pytest.raises(CompileError, match="does not end within 5,000") as refusal:
+        verify(read_exercise(Source(cell)))
+    assert "f(1)" in str(refusal.value) and "f(2)" not in str(refusal.value)

@@ -127,6 +127,13 @@ def is_right(solution, answer):
         ("{(, ), id}", "{id, ), (}"),
         ("{(1,2), (3,4)}", "{(3, 4) (1, 2)}"),
         ("{{a}, {b, c}}", "{{c b} {a}}"),
+        ("{{a}, {b}}", "{{b}{a}}"),
+        *[("{x+y}", answer) for answer in ("{x + y}", "x+y", "{x+y,}")],
+        *[("{a+b, c-1}", answer) for answer in ("{c-1 a+b}", "{c - 1  a + b}")],
+        *[("{+, ), $}", answer) for answer in ("{$ ) +}", "{+)$}")],
+        ("{id + num ) $}", "{$, ), +, id, num}"),
+        ("{a, +, b}", "{b + a}"),
+        ("{a[i]}", "{a [ i ]}"),
     ],
 )
 def test_a_value_is_right_however_it_is_spaced(solution, answer):
@@ -144,6 +151,12 @@ def test_a_value_is_right_however_it_is_spaced(solution, answer):
         ("{A, a}", "{a}"),
         ("{(1,2)}", "{(2,1)}"),
         ("{E -> T + F}", "{E -> F + T}"),
+        *[("{x+y}", answer) for answer in ("{y+x}", "{y + x}", "y+x", "{x, +, y}", "{x+y+x}")],
+        ("{x - 1}", "{1 - x}"),
+        ("{x, +, y}", "{x+y}"),
+        ("{a+b c+d}", "{a+d c+b}"),
+        ("{(a+b)*(c+d)}", "{(c+d)*(a+b)}"),
+        ("{a[i] b[j]}", "{a[j] b[i]}"),
         ('"a b"', '"ab"'),
     ],
 )

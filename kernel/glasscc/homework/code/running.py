@@ -68,11 +68,17 @@ def _budgets(compile_: Compile, exercise: Exercise) -> dict[Case, int]:
         return dict.fromkeys(cases, _stated_budget(exercise))
     if exercise.solution is None:
         return dict.fromkeys(cases, LEAST_BUDGET)
-    ample = dict.fromkeys(cases, limits.INSTRUCTIONS)
-    return {
-        case: max(LEAST_BUDGET, TIMES_THE_SOLUTION * verdict.instructions)
-        for case, verdict in _verdicts(compile_, exercise, exercise.solution, ample).items()
-    }
+    solution = compile_(exercise, exercise.solution, [c for c in cases if isinstance(c, Claim)])
+    budgets = dict.fromkeys(cases, LEAST_BUDGET)
+    for case in budgets:
+        verdict = _verdict(solution, case, limits.INSTRUCTIONS)
+        if verdict.mistake == "instruction limit":  # the other tests might each take as long
+            message = f"the solution does not end within {limits.INSTRUCTIONS:,} instructions"
+            where = "a hidden test" if case.is_hidden else case.title
+            fix = f"look for a loop that never ends in {where}"
+            raise CompileError(Diagnostic(message, exercise.span, help=fix))
+        budgets[case] = max(LEAST_BUDGET, TIMES_THE_SOLUTION * verdict.instructions)
+    return budgets
 
 
 def _stated_budget(exercise: Exercise) -> int:
