@@ -5,6 +5,7 @@ import pytest
 from glasscc import limits
 from glasscc.diagnostics import CompileError, Report
 from glasscc.frontend import syntax
+from glasscc.frontend.dialects import repairs
 from glasscc.frontend.dialects.cmm import reader
 from glasscc.source import Source
 
@@ -204,3 +205,12 @@ def test_each_limit_is_named_when_it_is_passed(monkeypatch):
     monkeypatch.setattr(limits, "TREE_DUMP_SIZE", limits.MEGABYTE)
     with pytest.raises(CompileError, match="tree passes the limit of 1 MB"):
         dump(in_main(*["a;"] * 1000))
+
+
+def test_the_search_for_repairs_turns_hasty_in_text_that_is_all_mistakes(monkeypatch):
+    tried, try_repair = [], repairs.Mender._try
+    monkeypatch.setattr(repairs, "THOROUGH_TRIALS", 1000)
+    monkeypatch.setattr(repairs.Mender, "_try", lambda *a: tried.append(a) or try_repair(*a))
+    _, faults = read(in_main("write(" + "read())" * 150 + ";"))
+    assert "`read`" in faults[0].message
+    assert len(tried) < 20_000

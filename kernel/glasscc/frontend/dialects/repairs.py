@@ -7,7 +7,7 @@ the faulty line and what came before it are edited, so that the next mistake is 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from glasscc.diagnostics import Diagnostic, Note
@@ -22,6 +22,7 @@ _LONGEST_CUT = 30
 _LONGEST_FILLING = 4
 _ENDS = (";", "{", "}")
 _FILLINGS = 40  # tried at one place
+THOROUGH_TRIALS = 40_000  # repairs tried in one file, after which the search is hasty
 _LIKELIEST = (";", ")", "]", ",", "name", "int", "=", "(", "[", "+", "1")
 
 
@@ -38,6 +39,7 @@ class _Trial(NamedTuple):
 class Mender:
     lexicon: Lexicon
     unclosed: int  # how many more `{` than `}` the file has, as repaired so far
+    trials: int = 0
 
     def mend(self, stuck: Stuck, advice: Repair | Diagnostic | None) -> Repair:
         """A repair that takes away even the END token gives up."""
@@ -53,6 +55,8 @@ class Mender:
         at = stuck.at
         if stuck[at].kind == END:
             return Repair(None, at, at + 1)
+        if self.trials > THOROUGH_TRIALS:
+            return self._search_hastily(stuck)
         small = sorted(self._small_edits(stuck), key=lambda edit: not self._evens_out(stuck, edit))
         best = self._best(stuck, self._balancing(stuck, small))
         # If the line before only lacked its `;`, this line may have a mistake of its own.
@@ -64,10 +68,17 @@ class Mender:
             best = max(best, self._best(stuck, small), key=_Trial.merit)
         return best.repair if best.reached > at else Repair(None, at, at + 1)
 
+    def _search_hastily(self, stuck: Stuck) -> Repair:
+        """Edit only the token at the error. Text that is hardly this language comes to this."""
+        edits = takewhile(lambda edit: edit.start == stuck.at, self._small_edits(stuck))
+        best = self._best(stuck, self._balancing(stuck, edits))
+        return best.repair if best.reached > stuck.at else Repair(None, stuck.at, stuck.at + 1)
+
     def _best(self, stuck: Stuck, repairs: Iterable[Repair]) -> _Trial:
         """The first of those with most merit."""
         best, next_line = _Trial(Repair(None, stuck.at, stuck.at + 1), -1), _end_of_line(stuck)
         for repair in repairs:
+            self.trials += 1
             best = max(best, self._try(stuck, repair, next_line), key=_Trial.merit)
             if best.reached == stuck.at + HORIZON:
                 break
