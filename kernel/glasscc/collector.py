@@ -1,8 +1,14 @@
-"""Keep Python's own garbage collector from dominating a long compilation."""
+"""Working with Python's own garbage collector."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
 
 ALLOCATIONS = 100_000  # between collections; Python's default is 700 or 2,000
 
@@ -16,3 +22,16 @@ def seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def cache_while_alive(compute: Callable[[Key], Value]) -> Callable[[Key], Value]:
+    """Like `functools.cache`, but an old cell's code can go. A value must not refer to its key."""
+    values: WeakKeyDictionary[Key, Value] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def cached(key: Key) -> Value:
+        if key not in values:
+            values[key] = compute(key)
+        return values[key]
+
+    return cached

@@ -19,6 +19,11 @@ class GlassShell(ZMQInteractiveShell):
         python = python_in(raw_cell)
         return call_for(raw_cell) if python is None else super().transform_cell(python)
 
+    def run_cell(self, *arguments: Any, **options: Any) -> Any:
+        # IPython 9 keeps all that was ever printed, for `%notebook`: up to 1 MB a run.
+        getattr(self.history_manager, "outputs", {}).clear()
+        return super().run_cell(*arguments, **options)
+
 
 class GlassKernel(IPythonKernel):
     shell_class = Type(GlassShell)

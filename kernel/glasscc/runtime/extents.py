@@ -1,8 +1,8 @@
 """Which function a piece of source lies in. Once calls are inlined, the code no longer says."""
 
 import re
-from functools import lru_cache
 
+from glasscc.collector import cache_while_alive
 from glasscc.ir import code as ir
 from glasscc.source import Span
 
@@ -12,7 +12,7 @@ NOT_CODE = re.compile(
 _BRACES = re.compile(NOT_CODE.pattern + "|[{}]", re.DOTALL)
 
 
-@lru_cache(maxsize=1_024)
+@cache_while_alive
 def closing_brace(function: ir.Function) -> Span:
     """A cell's bare statements have none, so for them it is their last character."""
     name, depth = function.span, 0

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
 from glasscc.backends.mips import translation_at
+from glasscc.collector import cache_while_alive
 from glasscc.frontend.declarations import MAIN_WITH_ARGUMENTS
 from glasscc.ir import code as ir
 from glasscc.ir.operands import variables_of
@@ -200,7 +201,7 @@ class Progress:
         return arrays
 
 
-@lru_cache(maxsize=64)
+@cache_while_alive
 def _lifetimes(function: ir.Function) -> dict[ir.Var, range]:
     """For each variable, the instructions after its first mention, up to its last."""
     first: dict[ir.Var, int] = {}

@@ -1,13 +1,14 @@
 """What can be settled about a function before it runs, so that most instructions need no check."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from weakref import ref
 
 from glasscc.arithmetic import Scalar
 from glasscc.backends.allocation import Allocation
 from glasscc.backends.frames import FrameLayout
 from glasscc.backends.mips.target import MIPS
 from glasscc.backends.plan import plan
+from glasscc.collector import cache_while_alive
 from glasscc.ir import code as ir
 from glasscc.ir.code import LIBRARY_PREFIX, Var
 from glasscc.ir.operands import read_by, written_by
@@ -17,7 +18,7 @@ COPIERS = (LIBRARY_PREFIX + "memcpy", LIBRARY_PREFIX + "memmove")
 
 @dataclass(frozen=True, eq=False)
 class Routine:
-    function: ir.Function
+    owner: ref[ir.Function]
     body: tuple[ir.Instruction, ...]  # the instructions that its MIPS was made from
     allocation: Allocation
     frame: FrameLayout
@@ -27,6 +28,12 @@ class Routine:
     doubtful: frozenset[Var]  # the scalar locals that may be read before they are assigned
     pointed_at: frozenset[Var]  # the scalar locals that may be read through a pointer
     addressed: frozenset[Var] = frozenset()  # if it is optimised: those that stay in memory
+
+    @property
+    def function(self) -> ir.Function:
+        function = self.owner()
+        assert function
+        return function
 
     @property
     def is_library(self) -> bool:
@@ -41,7 +48,7 @@ class Routine:
         return self.allocation.registers.get(temporary) or self.frame.variables[temporary]
 
 
-@lru_cache(maxsize=1_024)
+@cache_while_alive
 def routine_of(function: ir.Function) -> Routine:
     settled = plan(function, MIPS)
     if function.tuning:  # then nothing in it is tracked
@@ -49,7 +56,7 @@ def routine_of(function: ir.Function) -> Routine:
         operands = (operand for step in settled.body for operand in read_by(step))
         addressed = frozenset(o.variable for o in operands if isinstance(o, ir.Address))
         return Routine(
-            function,
+            ref(function),
             settled.body,
             settled.allocation,
             settled.frame,
@@ -62,7 +69,7 @@ def routine_of(function: ir.Function) -> Routine:
         )
     private = _private(function)
     return Routine(
-        function,
+        ref(function),
         settled.body,
         settled.allocation,
         settled.frame,
