@@ -1,5 +1,6 @@
 """A picture: HTML that needs neither a kernel nor a network, and the same result as plain text."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -69,7 +70,7 @@ def picture(
     heading = tag("div", tag("b", title), " ", tag("span", prose(caption)), class_="gc-heading")
     html = tag(
         "div",
-        tag("style", map(_static, ["pictures.css", *styles])),
+        (tag("style", _static(style)) for style in ["pictures.css", *styles]),
         heading if title else None,
         body,
         (tag("div", tag("small", prose(note)), class_="gc-note") for note in notes),
@@ -77,6 +78,16 @@ def picture(
         class_=ROOT_CLASSES,
     )
     return Picture(str(html), "\n".join(filter(None, [text.rstrip("\n"), *notes])), exports or {})
+
+
+def one_below_another(*pictures: Picture) -> str:
+    """Their HTML, with only the first copy of each stylesheet and of the player's script."""
+    html = "".join(each.html for each in pictures)
+    styles = re.findall(r"<style>.*?</style>", html, re.DOTALL)
+    for shared in {*styles, str(tag("script", _static("player.js")))}:
+        before, first, after = html.partition(shared)
+        html = before + first + after.replace(shared, "")
+    return html
 
 
 def fitted(draw: Callable[[int], Picture], count: int) -> Picture:
@@ -100,4 +111,5 @@ def cut_short(shown: int, count: int, items: str) -> list[str]:
 
 @cache
 def _static(name: str) -> Markup:
-    return Markup((files(__package__) / "static" / name).read_text(encoding="utf-8"))
+    text = (files(__package__) / "static" / name).read_text(encoding="utf-8")
+    return Markup(re.sub(r"\n +", "\n", text))  # a notebook stores this with every picture

@@ -15,7 +15,7 @@ from glasscc.source import Source
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.markup import tag
 from glasscc_widgets.messages import diagnostics
-from glasscc_widgets.picture import Picture, picture
+from glasscc_widgets.picture import Picture, one_below_another, picture
 from glasscc_widgets.tables import html_table, text_table
 
 Subject = Regex | NFA | DFA
@@ -59,7 +59,7 @@ def with_warnings(drawn: Picture, warnings: Sequence[Diagnostic]) -> Picture:
     if not warnings:
         return drawn
     warned = diagnostics(warnings)
-    return Picture(drawn.html + warned.html, f"{drawn.text}\n{warned.text}")
+    return Picture(one_below_another(drawn, warned), f"{drawn.text}\n{warned.text}")
 
 
 def verdict(one: Subject, witness: str | None) -> tuple[Markup, str]:

@@ -20,7 +20,7 @@ from glasscc_widgets.automata.wording import counted
 from glasscc_widgets.c_listings import Listing, c_listings
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.markup import tag
-from glasscc_widgets.picture import Picture, picture
+from glasscc_widgets.picture import Picture, one_below_another, picture
 from glasscc_widgets.player import play
 from glasscc_widgets.scene import Panel, Phrase, Piece, Row, Scene, Table
 from glasscc_widgets.tables import LEFT, text_table
@@ -96,7 +96,7 @@ def table(lexer: Lexer) -> Picture:
 def overview(lexer: Lexer) -> Picture:
     """How a `Lexer` draws itself."""
     echo, drawn = reading(lexer), minimal(lexer)
-    return Picture(echo.html + drawn.html, f"{echo.text}\n{drawn.text}", drawn.exports)
+    return Picture(one_below_another(echo, drawn), f"{echo.text}\n{drawn.text}", drawn.exports)
 
 
 def _with_tokens(moves: Table, lexer: Lexer, machine: NFA | DFA) -> Table:

@@ -34,7 +34,7 @@ from glasscc_widgets.automata.panels import (
     nfa_table,
 )
 from glasscc_widgets.automata.wording import counted
-from glasscc_widgets.picture import Picture
+from glasscc_widgets.picture import Picture, one_below_another
 from glasscc_widgets.player import TooBig, play
 from glasscc_widgets.scene import Panel, Passage, Scene
 
@@ -122,7 +122,9 @@ def overview(regex: Regex) -> Picture:
         "Minimal DFA", regex.minimal_dfa(), IN_DFA, notes
     )
     echo, drawn = reading(regex), play(Scene("", [shelf], notes=notes))
-    return Picture(echo.html + drawn.html, f"{echo.text}\n{drawn.text}".rstrip(), drawn.exports)
+    return Picture(
+        one_below_another(echo, drawn), f"{echo.text}\n{drawn.text}".rstrip(), drawn.exports
+    )
 
 
 def _minimal_dfa(subject: Subject, determinised: DFA) -> DFA:

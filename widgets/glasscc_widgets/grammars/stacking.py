@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from glasscc import limits
 from glasscc_widgets.messages import aside
-from glasscc_widgets.picture import Picture
+from glasscc_widgets.picture import Picture, one_below_another
 
 
 def stacked(parts: Sequence[Picture], saved: Picture | None = None) -> Picture:
@@ -19,4 +19,4 @@ def stacked(parts: Sequence[Picture], saved: Picture | None = None) -> Picture:
     if len(kept) < len(parts):
         kept.append(note)
     text = "\n\n".join(part.text for part in kept if part.text)
-    return Picture("".join(part.html for part in kept), text, saved.exports)
+    return Picture(one_below_another(*kept), text, saved.exports)

@@ -10,7 +10,7 @@ from glasscc.optimize.subject import Subject
 from glasscc_widgets.messages import aside
 from glasscc_widgets.optimiser.analysis_picture import analysis_picture
 from glasscc_widgets.optimiser.cfg_picture import cfg_picture
-from glasscc_widgets.picture import Picture, cut_short
+from glasscc_widgets.picture import Picture, cut_short, one_below_another
 
 NOTE_SIZE = 20_000  # bytes, kept free for the note on what is left out
 
@@ -35,4 +35,4 @@ def _of_each(subject: Subject, draw: Callable[[ir.Function], Picture]) -> Pictur
         parts.append(part)
     parts += map(aside, cut_short(len(parts), len(functions), "functions"))
     text = "\n\n".join(part.text for part in parts)
-    return Picture("".join(part.html for part in parts), text, parts[0].exports)
+    return Picture(one_below_another(*parts), text, parts[0].exports)

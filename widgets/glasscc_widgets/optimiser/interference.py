@@ -18,7 +18,7 @@ from glasscc.optimize.subject import Subject
 from glasscc_widgets.optimiser.colouring_pictures import MOST_NODES, Exhibit, colouring, table
 from glasscc_widgets.optimiser.colouring_story import listed
 from glasscc_widgets.optimiser.live_ranges import building, lines_of
-from glasscc_widgets.picture import Picture, cut_short, picture
+from glasscc_widgets.picture import Picture, cut_short, one_below_another, picture
 
 MOST_LINES, MOST_PLAYERS = 150, 8
 CLASSES = {"integer": MIPS.integers, "floating-point": MIPS.floats}
@@ -93,7 +93,7 @@ def allocation(exhibits: list[Exhibit], at: int | None = None) -> Picture:
     drawn = list(_within_limit(exhibits, at))
     if notes := cut_short(len(drawn), len(exhibits), "graphs"):
         drawn.append(picture(None, "", notes=notes))
-    html, text = "".join(p.html for p in drawn), "\n\n".join(p.text for p in drawn)
+    html, text = one_below_another(*drawn), "\n\n".join(p.text for p in drawn)
     return Picture(html, text, drawn[0].exports)
 
 

@@ -16,7 +16,7 @@ from glasscc_widgets import colouring, plots
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.markup import Content, tag
 from glasscc_widgets.messages import aside
-from glasscc_widgets.picture import Picture, picture
+from glasscc_widgets.picture import Picture, one_below_another, picture
 from glasscc_widgets.runtime.profile_charts import charts, ranked_mix, share
 from glasscc_widgets.tables import LEFT, text_table
 
@@ -67,7 +67,7 @@ def _after_passes(rerun: Rerun, options: "Options", profile: Picture) -> Picture
     if counted.stopped_at:
         above = aside(notes[0])
         return replace(
-            profile, html=above.html + profile.html, text=f"{above.text}\n{profile.text}"
+            profile, html=one_below_another(above, profile), text=f"{above.text}\n{profile.text}"
         )
     bars = pass_counts.bars_of(counted, "-O1" if options.passes == O1 else "optimised")
     draw = partial(pass_counts.chart, bars)
@@ -79,7 +79,9 @@ def _after_passes(rerun: Rerun, options: "Options", profile: Picture) -> Picture
         notes=notes,
         exports=_exports(draw),
     )
-    return replace(above, html=above.html + profile.html, text=f"{above.text}\n\n{profile.text}")
+    return replace(
+        above, html=one_below_another(above, profile), text=f"{above.text}\n\n{profile.text}"
+    )
 
 
 def _exports(draw: "Callable[[], Figure]") -> dict[str, Callable[[], bytes]]:

@@ -8,7 +8,7 @@ from glasscc.models.types.graph import TypeGraph
 from glasscc_widgets.figure import shortened
 from glasscc_widgets.graphs import graph_picture
 from glasscc_widgets.graphviz_worker import LayoutError
-from glasscc_widgets.picture import Picture
+from glasscc_widgets.picture import Picture, one_below_another
 from glasscc_widgets.player import TooBig, play
 from glasscc_widgets.scene import Panel, Passage, Piece, Row, Scene, Table, pieces_of
 from glasscc_widgets.tables import text_table
@@ -135,4 +135,4 @@ def _as_text(table: Table) -> str:
 
 def overview(types: Types) -> Picture:
     graph, table = type_graph(types), equivalence(types)
-    return Picture(graph.html + table.html, f"{graph.text}\n\n{table.text}")
+    return Picture(one_below_another(graph, table), f"{graph.text}\n\n{table.text}")
