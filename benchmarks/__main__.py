@@ -6,7 +6,7 @@ import platform
 import sys
 
 TOPICS = ["cell", "startup", "emulator", "stepping", "regexes", "grammars", "grading"]
-TOPICS += ["quality", "compiling"]
+TOPICS += ["quality", "compiling", "memory"]
 
 chosen = sys.argv[1:] or TOPICS
 if unknown := [topic for topic in chosen if topic not in TOPICS]:

@@ -1,6 +1,7 @@
-"""How the time to compile grows with the program, as many functions and as one."""
+"""How the time and the memory to compile grow with the program, as many functions and as one."""
 
 import subprocess
+import tracemalloc
 from statistics import median
 from time import perf_counter, process_time
 
@@ -45,16 +46,32 @@ def gcc_seconds(source: str, level: int) -> float:
     return perf_counter() - start
 
 
+def megabytes(source: str, level: int) -> float:
+    tracemalloc.start()
+    seconds(source, level)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / (1 << 20)
+
+
+def growth(level: int, lines: int, as_one: bool) -> float:
+    """How many times more ten times the lines cost: in time or in memory, whichever is worse."""
+    sources = program(lines, as_one), program(10 * lines, as_one)
+    ours = [median(seconds(source, level) for _ in range(3)) for source in sources]
+    figures = {"s": ours, "s by gcc": [gcc_seconds(source, level) for source in sources]}
+    if level == 0:
+        figures["MB"] = [megabytes(source, level) for source in sources]
+    shape = "one function" if as_one else "many functions"
+    print(f"  -O{level}, {shape}, {lines:,} and {10 * lines:,} lines")
+    for unit, (small, large) in figures.items():
+        print(f"    {small:6.2f} and {large:6.2f} {unit}")
+    del figures["s by gcc"]
+    return max(large / small for small, large in figures.values())
+
+
 def measure() -> bool:
-    print("compiling at -O1, from text to MIPS, in seconds")
+    print("compiling, from text to MIPS")
     seconds(program(50, True), 1)  # builds the parser and the library
-    growths = []
-    for as_one in (False, True):
-        small, large = program(500, as_one), program(5_000, as_one)
-        ours = [median(seconds(source, 1) for _ in range(3)) for source in (small, large)]
-        theirs = [gcc_seconds(source, 1) for source in (small, large)]
-        for name, (first, second) in (("glasscc", ours), ("gcc", theirs)):
-            shape = "one function" if as_one else "many functions"
-            print(f"  {name:8} {shape:15} 500 lines {first:5.2f}   5,000 lines {second:5.2f}")
-        growths.append(ours[1] / ours[0])
-    return verdict("ten times the lines in under 15 times the time", max(growths) < 15)
+    sizes = (0, 1_000), (1, 500)
+    growths = [growth(level, lines, as_one) for level, lines in sizes for as_one in (False, True)]
+    return verdict("ten times the lines cost under 15 times as much", max(growths) < 15)

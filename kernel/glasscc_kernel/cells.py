@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from glasscc import limits
+from glasscc.collector import seldom_collecting
 from glasscc.diagnostics import GlassError
 from glasscc.source import Source, Span
 from glasscc_kernel.bugs import describe_bug
@@ -19,7 +20,7 @@ from glasscc_kernel.languages import LANGUAGES, PLAIN
 from glasscc_kernel.magic_line import Magic, find_magic, read_flags, refuse, words_of
 from glasscc_kernel.progress import Progress
 from glasscc_widgets.messages import aside, diagnostics
-from glasscc_widgets.picture import Picture
+from glasscc_widgets.picture import Picture, one_below_another
 
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
@@ -54,6 +55,7 @@ def language_of(magic: Magic | None) -> Language | None:
     return LANGUAGES.get(magic.name.removeprefix("%%")) if magic else PLAIN
 
 
+@seldom_collecting()
 def run_cell(
     cell: Source, session: Session, front_end: FrontEnd, progress: Progress | None = None
 ) -> Value | None:
@@ -191,7 +193,7 @@ def save_pictures(pictures: Sequence[Picture], file: Path) -> None:
     if len(pictures) > 1 and file.suffix.lower() != ".html":
         advice = "save them one at a time, naming each with `--show`"
         raise Refusal(f"only an .html file can hold several pictures: {advice}")
-    page = Picture("".join(picture.html for picture in pictures), "")
+    page = Picture(one_below_another(*pictures), "")
     try:
         (page if len(pictures) > 1 else pictures[0]).save(file)
     except ValueError as error:

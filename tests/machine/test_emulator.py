@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from glasscc import limits
@@ -187,7 +189,9 @@ def test_one_object_links_at_any_address_and_finds_data_that_is_already_placed()
 )
 def test_a_fault_in_the_library_blames_the_users_call(mistake, words):
     c = Source("int x;\nfree(p);\n")
-    user = assemble_object(Source("main: nop\njal outer"), origins=[Span(c, 0, 3), Span(c, 7, 11)])
+    user = assemble_object(Source("main: nop\njal outer"))
+    origins = zip(user.statements, [Span(c, 0, 3), Span(c, 7, 11)], strict=True)
+    user = replace(user, statements=tuple(each._replace(origin=span) for each, span in origins))
     enter = "subu $sp, 8; sw $ra, 4($sp); sw $fp, ($sp); move $fp, $sp"
     library = f""".data\nwhy: .asciiz "bad free"\n.text
         outer: {enter}; jal inner

@@ -1,7 +1,5 @@
 """Turn assembly text into object code, in one pass: labels stay as names until they are linked."""
 
-from collections.abc import Sequence
-
 from glasscc import limits
 from glasscc.diagnostics import Note, Report
 from glasscc.machine import mistakes
@@ -22,30 +20,21 @@ HANDLER_ADDRESS = 0x8000_0180
 MOST_MISTAKES = 100  # looking for the nearest name is slow, and nobody reads more than these
 
 
-def assemble_object(
-    source: Source, flavor: str = "spim", origins: Sequence[Span | None] | None = None
-) -> ObjectCode:
-    """Assemble one part of a program. `origins[i]` is the C that line `i`, from 0, translates."""
+def assemble_object(source: Source, flavor: str = "spim") -> ObjectCode:
+    """Assemble one part of a program."""
     report = Report()
-    code = Assembler(source, flavor, report, origins).assemble()
+    code = Assembler(source, flavor, report).assemble()
     report.raise_if_failed()
     return code
 
 
 class Assembler:
-    def __init__(
-        self,
-        source: Source,
-        flavor: str,
-        report: Report,
-        origins: Sequence[Span | None] | None = None,
-    ) -> None:
+    def __init__(self, source: Source, flavor: str, report: Report) -> None:
         if flavor not in FLAVORS:
             raise ValueError(f"there is no flavor {flavor!r}: choose {' or '.join(FLAVORS)}")
         self.source = source
         self.flavor = flavor
         self.report = report
-        self.origins = origins
         self.expander = Expander(report)
 
         self.segment = ".text"  # or ".ktext" or ".data"
@@ -141,8 +130,7 @@ class Assembler:
         if reals is None:
             raise mistakes.wrong_operands(line[0], operands, spans, span_of(line))
         self.use(reader)
-        origin = span if self.origins is None else self.origins[span.line - self.source.first_line]
-        self.code[self.segment] += [Statement(*real, span, origin) for real in reals]
+        self.code[self.segment] += [Statement(*real, span, origin=span) for real in reals]
 
     def continues_list(self, line: list[Token]) -> bool:
         if line[0].kind != "name":

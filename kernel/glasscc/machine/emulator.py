@@ -50,6 +50,7 @@ class Machine:
         self.executed = 0
         self.exit_code: int | None = None
         self.is_disposable = False  # nobody will look at its memory once the program has exited
+        self._abort = self.cpu.index_of(image.labels[ABORT]) if ABORT in image.labels else None
         self.booster = Booster(self)
         console.instructions = lambda: self.executed
 
@@ -144,7 +145,7 @@ class Machine:
 
     def plain(self, index: int) -> Step:
         cpu = self.cpu
-        if address_of(index) == self.image.labels.get(ABORT):
+        if index == self._abort:
             raise Fault(cpu.memory.c_string(cpu.registers[A0]).decode("utf-8", "replace"))
         if index == cpu.end:
             raise _RanOffTheEnd

@@ -24,7 +24,8 @@ class Image:
 
     def values(self, index: int) -> list[int]:
         """The operands of a statement, as numbers."""
-        return [_value(operand, self.labels) for operand in self.statements[index].operands]
+        operands = self.statements[index].operands
+        return [_value(each, self.labels) if each.label else each.number for each in operands]
 
     def word(self, index: int) -> int:
         """The 32 bits that encode a statement."""
@@ -100,6 +101,4 @@ def link(
 
 
 def _value(operand: Operand, labels: Mapping[str, int]) -> int:
-    if not operand.label:
-        return operand.number
     return PARTS[operand.part](labels[operand.label] + operand.number)

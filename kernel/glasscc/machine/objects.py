@@ -1,7 +1,7 @@
 """What the assembler makes and the linker joins."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from glasscc.machine.forms import Operand
@@ -26,10 +26,11 @@ class ObjectCode:
     code_labels: Mapping[str, int]  # indexes of statements
 
     # Places in the data are offsets from wherever the linker puts it.
-    data: tuple[tuple[int, bytes], ...]  # what lies between these pieces is zero
-    pointers: tuple[tuple[int, Operand], ...]  # words that hold the address of a label
-    data_labels: Mapping[str, int]
-    data_size: int
-    alignment: int
+    data: tuple[tuple[int, bytes], ...] = ()  # what lies between these pieces is zero
+    pointers: tuple[tuple[int, Operand], ...] = ()  # words that hold the address of a label
+    data_labels: Mapping[str, int] = field(default_factory=dict)
+    data_size: int = 0
+    alignment: int = 1
 
-    needs: Mapping[str, Span]  # labels that it uses but does not define, and the first use of each
+    # Labels that it uses but does not define, and a use of each.
+    needs: Mapping[str, Span] = field(default_factory=dict)

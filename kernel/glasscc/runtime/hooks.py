@@ -206,7 +206,7 @@ class Hooks:
         home = self.routine.home(dest) if dest in self.routine.carriers else None
         wants_value = not (instruction.is_part_of_block or self.routine.is_library)
         text = mistakes.named(instruction.span, "a value") if wants_value else ""
-        wild = Region("wild", name=mistakes.named(instruction.span, "a pointer"))
+        wild = Region("wild", name=mistakes.named(instruction.span, "a pointer")) if text else None
 
         def hook() -> None:
             address, region = pointer(), tag()

@@ -47,7 +47,9 @@ class Launch:
         watcher = self.watched(console) if checked else None
         machine = watcher.machine if watcher else self.machine(console)
         machine.is_disposable = True
-        return (watcher or machine).run(limit)
+        result = (watcher or machine).run(limit)
+        machine.steps.clear()  # frees them now: they refer to the machine, and would make a cycle
+        return result
 
 
 @dataclass(frozen=True)

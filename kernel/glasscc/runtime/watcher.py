@@ -147,12 +147,17 @@ class Watcher:
 
     def hooks_at(self, index: int, hooks_of: Callable[[ir.Function], Hooks]) -> list[Hook]:
         """All that must be done before one machine instruction, in order."""
-        image, hooks = self.machine.image, list[Hook]()
+        image = self.machine.image
         function, line = translation_at(image, index)
+        previous, before = translation_at(image, index - 1) if index else (None, line)
+        mnemonic = image.statements[index].instruction.mnemonic
+        if previous is function and line.origin is before.origin and mnemonic not in ("jal", "jr"):
+            return []  # the middle of a translation, as most instructions are
+        hooks: list[Hook] = []
         if function:
-            previous, before = translation_at(image, index - 1) if index else (None, line)
             hooks += hooks_of(function).at(line, before if previous is function else None)
-        if leaf := self._leaf_called_at(index):  # it may have no prologue, to be entered in
+        # A leaf may have no prologue, to be entered in.
+        if mnemonic == "jal" and (leaf := self._leaf_called_at(index)):
             hooks.append(hooks_of(leaf).enter())
         return hooks
 
@@ -164,8 +169,6 @@ class Watcher:
 
     def _leaf_called_at(self, index: int) -> ir.Function | None:
         image = self.machine.image
-        if image.statements[index].instruction.mnemonic != "jal":
-            return None
         callee, _ = translation_at(image, index_at(image.values(index)[-1]))
         is_own = callee and not callee.span.source.is_library
         return callee if callee and is_own and routine_of(callee).frame.is_leaf else None

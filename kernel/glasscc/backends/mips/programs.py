@@ -19,8 +19,8 @@ from glasscc.machine import faults
 from glasscc.machine.assembler import assemble_object
 from glasscc.machine.linker import Image, link
 from glasscc.machine.memory import DATA_BASE, SEGMENT_BASE, Memory
-from glasscc.machine.objects import ObjectCode
-from glasscc.source import Source
+from glasscc.machine.objects import ObjectCode, Statement
+from glasscc.source import Source, Span
 
 LIBRARY_HEADING = comment("The rest is the C library, as much of it as this program reaches.")
 START = "sys.start"
@@ -33,9 +33,9 @@ Piece = tuple[ir.Function | None, list[Line]]
 
 @dataclass(frozen=True, eq=False)
 class _Generated(Source):
-    """Assembly that remembers, for each of its lines, what it was made from."""
+    """Assembly that remembers what each instruction was made from, by where its text starts."""
 
-    owned: tuple[tuple[ir.Function | None, Line], ...] = field(default=(), repr=False)
+    owners: dict[int, tuple[ir.Function | None, Line]] = field(default_factory=dict, repr=False)
 
 
 @seldom_collecting()
@@ -100,7 +100,8 @@ def load(
     if entry != "main":
         pieces.append((None, _start(next(f for f in own.functions if f.name == entry))))
     objects = [
-        _assembled(*pieces, (None, data_lines(own_data))),
+        _code(*pieces),
+        _data(own_data),
         _library_data(library_data),
         *map(_library_function, library.functions),
         _primitive_code(),
@@ -128,17 +129,40 @@ def _start(entry: ir.Function) -> list[Line]:
     return [Line(text, entry.span) for text in texts]
 
 
-def _assembled(*pieces: Piece) -> ObjectCode:
-    owned = tuple((function, line) for function, lines in pieces for line in lines)
-    source = _Generated(text_of(line for _, line in owned), "generated MIPS", owned=owned)
-    return assemble_object(source, origins=[line.span for _, line in owned])
+def _code(*pieces: Piece) -> ObjectCode:
+    """Compiled code says the same few things again and again, so each is assembled once."""
+    owned = [(function, line) for function, lines in pieces for line in lines]
+    source = _Generated(text_of(line for _, line in owned), "generated MIPS")
+    statements: list[Statement] = []
+    labels: dict[str, int] = {}
+    needs: dict[str, Span] = {}
+    for (function, line), start in zip(owned, source.line_starts, strict=False):
+        alone = _assembled_alone(line.text.partition("#")[0].rstrip())
+        for name in alone.code_labels:
+            labels[name] = len(statements)
+        for instruction, operands, within, _ in alone.statements:
+            span = Span(source, start + within.start, start + within.end)
+            source.owners[span.start] = function, line
+            statements.append(Statement(instruction, operands, span, line.span))
+        needs.update(alone.needs)
+    outside = {name: span for name, span in needs.items() if name not in labels}
+    return ObjectCode(tuple(statements), labels, needs=outside)
+
+
+@lru_cache(maxsize=4096)
+def _assembled_alone(text: str) -> ObjectCode:
+    return assemble_object(Source(text, "generated MIPS"))
+
+
+def _data(globals_: Iterable[ir.Global]) -> ObjectCode:
+    return assemble_object(Source(text_of(data_lines(globals_)), "generated MIPS"))
 
 
 def translation_at(image: Image, index: int) -> tuple[ir.Function | None, Line]:
     """The function and the line of our MIPS that the instruction at `index` belongs to."""
-    span = image.statements[index].span
-    assert isinstance(span.source, _Generated)
-    return span.source.owned[span.line - 1]
+    source, start, _ = image.statements[index].span
+    assert isinstance(source, _Generated)
+    return source.owners[start]
 
 
 # The library's functions and globals are the same objects from one program to the next.
@@ -146,17 +170,17 @@ def translation_at(image: Image, index: int) -> tuple[ir.Function | None, Line]:
 
 @cache
 def _library_function(function: ir.Function) -> ObjectCode:
-    return _assembled((function, function_lines(function)))
+    return _code((function, function_lines(function)))
 
 
 @lru_cache(maxsize=64)
 def _library_data(globals_: tuple[ir.Global, ...]) -> ObjectCode:
-    return _assembled((None, data_lines(globals_)))
+    return _data(globals_)
 
 
 @cache
 def _primitive_code() -> ObjectCode:
-    return _assembled(*((None, lines) for lines in _primitives().values()))
+    return _code(*((None, lines) for lines in _primitives().values()))
 
 
 @cache
