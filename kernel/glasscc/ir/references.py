@@ -1,7 +1,8 @@
 """Which functions and globals a piece of code needs, and everything that those need in turn."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from glasscc.collector import cache_while_alive
 from glasscc.ir import code as ir
 from glasscc.ir.operands import read_by, written_by
 from glasscc.source import Span
@@ -18,13 +19,18 @@ def definitions_of(module: ir.Module) -> dict[str, Definition]:
     return {name_of(definition): definition for definition in both}
 
 
-def references(definition: Definition) -> dict[str, Span | None]:
+def references(definition: Definition) -> Mapping[str, Span | None]:
     """Each function and global that it mentions, with the first place where it does."""
-    found: dict[str, Span | None] = {}
     if isinstance(definition, ir.Global):
         pointers = _globals_among(datum.value for datum in definition.data)
         return dict.fromkeys(pointers, definition.variable.span)
-    for instruction in definition.body:
+    return _references_in(definition)
+
+
+@cache_while_alive
+def _references_in(function: ir.Function) -> Mapping[str, Span | None]:
+    found: dict[str, Span | None] = {}
+    for instruction in function.body:
         if isinstance(instruction, ir.Call):
             found.setdefault(instruction.function, instruction.span)
         for name in _globals_among([*read_by(instruction), written_by(instruction)]):

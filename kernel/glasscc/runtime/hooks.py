@@ -53,7 +53,8 @@ class Hooks:
     def before(self, instruction: ir.Instruction) -> Iterator[Hook]:
         if self.routine.is_allocator:
             return
-        yield from self.first_reads(instruction)
+        if self.routine.doubtful:
+            yield from self.first_reads(instruction)
         match instruction:
             case ir.Copy(dest, source):
                 if dest.scalar is Scalar.POINTER:

@@ -1,6 +1,7 @@
 """What can be settled about a function before it runs, so that most instructions need no check."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import ref
 
 from glasscc.arithmetic import Scalar
@@ -35,11 +36,11 @@ class Routine:
         assert function
         return function
 
-    @property
+    @cached_property
     def is_library(self) -> bool:
         return self.function.span.source.is_library
 
-    @property
+    @cached_property
     def is_allocator(self) -> bool:
         """`malloc` and its helpers have every right to the bytes between blocks."""
         return self.is_library and self.function.span.source.name == "malloc.c"

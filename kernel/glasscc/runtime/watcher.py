@@ -23,6 +23,7 @@ from glasscc.runtime.shadow import LIBRARY, Region, Shadow
 from glasscc.source import Span
 
 MOST_WARNINGS = 20
+_read_word: Callable[[bytearray, int], tuple[int, ...]] = Scalar.I32.format.unpack_from
 
 
 class Watcher:
@@ -78,7 +79,7 @@ class Watcher:
     def word_at(self, address: int) -> int:
         """Signed, as in a register. Looking never faults: that is for the program to do."""
         page = self.machine.cpu.memory.pages.get(address & (PAGE_OF | 3))
-        return int(Scalar.I32.format.unpack_from(page, address & IN_PAGE)[0]) if page else 0
+        return _read_word(page, address & IN_PAGE)[0] if page else 0
 
     def address_of(self, variable: ir.Var) -> int:
         return self.machine.image.labels[label_of(variable.name)]

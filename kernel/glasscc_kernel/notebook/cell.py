@@ -102,7 +102,7 @@ def compile_cell(
     report.raise_if_failed()
 
     macros_used = [known.macros[name] for name in sorted(text.used)]
-    reached = _check_reached(context, known, text.macros, entry, macros_used)
+    reached = _check_reached(context, known, text.macros, entry, macros_used) if remembered else []
     borrowed = [(memo.title, memo.span.source) for memo in [*top.recalled, *reached]]
     borrowed += [(m.name, m.span.source) for m in macros_used if m.span.source is not source]
     if any(known.memos[key].kind in SHAPE_TYPES for key in hidden & set(known.memos)):
