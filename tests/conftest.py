@@ -2,6 +2,20 @@ import os
 
 import pytest
 
+SLOW = (
+    "tests/browser/",
+    "tests/limits/",
+    "tests/homework/test_nbgrader.py",
+    "tests/homework/test_sample_assignment.py",
+    "tests/kernel/test_leaks.py",
+    "tests/test_random_programs.py",
+)
+
+
+def pytest_itemcollected(item):
+    if item.nodeid.startswith(SLOW):
+        item.add_marker("slow")
+
 
 def _refuse_skip(report):
     """CI installs every outside tool, so a skip there means that a check was silently lost."""

@@ -24,6 +24,7 @@ def test_a_lesson_is_kept_without_outputs_so_that_its_reader_predicts_first(path
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in lesson.cells)
 
 
+@pytest.mark.slow
 @each_lesson
 def test_a_lesson_runs_and_fails_only_where_it_means_to(path, tmp_path):
     """In a cell's metadata, `glasscc.shows` lists text that the lesson's prose relies on."""
