@@ -7,6 +7,8 @@ from uuid import uuid4
 from glasscc_widgets.messages import aside
 
 Bundle = dict[str, Any]
+# Jupyter's server drops text that comes faster than 3 MB in 3 seconds.
+MOST_TEXT_TO_REPEAT = 100_000
 
 
 class OutputArea:
@@ -43,7 +45,8 @@ class OutputArea:
 
     def tidy(self) -> None:
         """Leave the area as it would be had there been no line."""
-        if self._line and self.is_all_ours:
+        text = sum(len(output) for output in self._outputs if isinstance(output, str))
+        if self._line and self.is_all_ours and text <= MOST_TEXT_TO_REPEAT:
             self._publisher.clear_output(wait=bool(self._outputs))
             for output in self._outputs:
                 self._send(output)

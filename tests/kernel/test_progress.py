@@ -4,10 +4,12 @@ import io
 import re
 import sys
 from threading import Event
+from unittest.mock import Mock
 
 import pytest
 
 from glasscc_kernel import progress
+from glasscc_kernel.output_area import OutputArea
 from glasscc_kernel.progress import Progress, TerminalLine, on_terminal
 from glasscc_kernel.terminal import Terminal
 from support.kernel import PATIENCE, started
@@ -124,3 +126,12 @@ def test_nothing_is_written_to_a_pipe(hurried, capsys):
     with on_terminal("Reading"):
         Event().wait(0.05)
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(("size", "times"), [(10, 2), (1_000_000, 1)])
+def test_a_flood_of_output_is_not_sent_twice_as_the_server_would_drop_it(size, times, capsys):
+    area = OutputArea(Mock(), is_all_ours=True)
+    area.add("x" * size)
+    area.draw("Running")
+    area.tidy()
+    assert len(capsys.readouterr().out) == size * times

@@ -187,3 +187,11 @@ except glasscc.RunError as error: print(error)"""
 def test_a_long_run_may_pass_the_interpreters_limit():
     text = "main: li $t0, 30000000\nloop: addi $t0, $t0, -1\nbgtz $t0, loop"
     assert glasscc.assemble(text).run().instructions == 60_000_002
+
+
+@pytest.mark.parametrize("mnemonic", ["lwl", "lwr", "swl", "swr"])
+def test_part_of_a_word_moves_alike_at_every_alignment(mnemonic):
+    moves = (f"li $t{n}, 0x8192a3b4; {mnemonic} $t{n}, {5 * n}($s0)" for n in range(4))
+    source = ".data\nw: .word 0xf1e2d3c4:4\n.text\nmain: la $s0, w\n" + "\n".join(moves)
+    different, share = differences(glasscc.assemble(source))
+    assert (different, share) == ([], 1)

@@ -84,7 +84,8 @@ def block_limit() -> Fault:
 
 def memory_limit() -> Fault:
     return Fault(
-        f"out of memory: data and the heap have a limit of {_megabytes(limits.DATA_SIZE)} together"
+        f"out of memory: data and the heap have a limit of {_megabytes(limits.DATA_SIZE)} together",
+        "look for an array that is too large, or a loop that allocates and never frees",
     )
 
 

@@ -294,6 +294,7 @@ def twice(move_word: Semantics) -> Semantics:
 
 
 @shape
+@shape
 def moves_part(is_left: bool, is_load: bool) -> Semantics:
     """Move the bytes between an address and a word boundary to or from one end of a register."""
 

@@ -87,7 +87,7 @@ class Block:
 
     # Memory
 
-    def place(self, offset: int, base: int, size: int) -> Place:
+    def place(self, offset: Word, base: int, size: int) -> Place:
         """Where `offset(base)` is kept. If it is unmapped or misaligned, the block stops."""
         address = self.registers[base] + offset
         if base in self.chunk.survey.stack_pointers:  # one test does for both

@@ -146,6 +146,22 @@ def twice(b: Block, move_word: Shape, ft: int, offset: int, base: int) -> None:
         b.code.cells(GUEST, 64)[place] = b.float_bits(ft, 8)
 
 
+@shape
+def moves_part(b: Block, is_left: bool, is_load: bool, rt: int, offset: int, base: int) -> None:
+    within = b.code.keep((b.registers[base] + offset) & 3)
+    place, words = b.place(offset - within, base, 4), b.code.cells(GUEST, 32)
+    new, old = (words[place], b.registers[rt]) if is_load else (b.registers[rt], words[place])
+    shift = b.code.keep(8 * (3 - within if is_left else within))
+    if is_left == is_load:
+        merged = new << shift | old & ~(-1 << shift)
+    else:
+        merged = (new & 0xFFFF_FFFF) >> shift | old & ~(0xFFFF_FFFF >> shift)
+    if is_load:
+        b.registers[rt] = merged
+    else:
+        words[place] = merged
+
+
 # Control
 
 
