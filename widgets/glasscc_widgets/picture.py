@@ -70,11 +70,11 @@ def picture(
     heading = tag("div", tag("b", title), " ", tag("span", prose(caption)), class_="gc-heading")
     html = tag(
         "div",
-        (tag("style", _static(style)) for style in ["pictures.css", *styles]),
+        (tag("style", static(style)) for style in ["pictures.css", *styles]),
         heading if title else None,
         body,
         (tag("div", tag("small", prose(note)), class_="gc-note") for note in notes),
-        (tag("script", _static(script)) for script in scripts),
+        (tag("script", static(script)) for script in scripts),
         class_=ROOT_CLASSES,
     )
     return Picture(str(html), "\n".join(filter(None, [text.rstrip("\n"), *notes])), exports or {})
@@ -84,7 +84,7 @@ def one_below_another(*pictures: Picture) -> str:
     """Their HTML, with only the first copy of each stylesheet and of the player's script."""
     html = "".join(each.html for each in pictures)
     styles = re.findall(r"<style>.*?</style>", html, re.DOTALL)
-    for shared in {*styles, str(tag("script", _static("player.js")))}:
+    for shared in {*styles, str(tag("script", static("player.js")))}:
         before, first, after = html.partition(shared)
         html = before + first + after.replace(shared, "")
     return html
@@ -110,6 +110,7 @@ def cut_short(shown: int, count: int, items: str) -> list[str]:
 
 
 @cache
-def _static(name: str) -> Markup:
+def static(name: str) -> Markup:
+    """One of our stylesheets or scripts."""
     text = (files(__package__) / "static" / name).read_text(encoding="utf-8")
     return Markup(re.sub(r"\n +", "\n", text))  # a notebook stores this with every picture
