@@ -12,6 +12,7 @@ from glasscc import limits
 from glasscc.collector import seldom_collecting
 from glasscc.diagnostics import GlassError
 from glasscc.source import Source, Span
+from glasscc_kernel import dialects
 from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.commands import COMMANDS
 from glasscc_kernel.flags import INPUT, LIVE, SAVE, SHOW, STEP, Refusal, suggest
@@ -213,4 +214,6 @@ def run_command(magic: Magic, session: Session) -> Iterator[Picture | Widgets]:
         advice = suggest(magic.name.lstrip("%"), by_word)
         for word, name in by_word.items():
             advice = advice.replace(f"`{word}`", f"`{name}`")
+        if (dialect := magic.name.lstrip("%")) in dialects.TITLES:
+            advice = f"write `%%c --dialect {dialect}`"
         refuse(f"there is no magic `{magic.name}`", magic.span, advice)

@@ -177,3 +177,7 @@ def test_a_few_foreign_letters_in_a_long_file_are_read_rightly(tmp_path, comment
     text = f"/* {comment} */\n" + "int f(int a) { return a + 1; }\n" * 30
     (tmp_path / "a.c").write_bytes(text.encode(encoding))
     assert text_of(tmp_path / "a.c") == text
+
+
+def test_a_dialect_typed_as_a_magic_is_told_its_flag(kernel):
+    assert "`%%c --dialect cminus`" in kernel.run("%%cminus\nvoid main(void) {}").error
