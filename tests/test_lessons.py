@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import nbclient
@@ -7,13 +8,41 @@ import pytest
 from glasscc.homework import marking
 from glasscc.homework.exercise import read_answer, read_exercise
 from glasscc.source import Source
+from glasscc_kernel import lessons
 
-LESSONS = sorted((Path(__file__).parents[1] / "lessons").glob("*.ipynb"))
+FOLDER = Path(__file__).parents[1] / "lessons"
+INDEX, *LESSONS = sorted(FOLDER.glob("[0-9]*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
 
-def test_the_lessons_begin_with_the_tour():
-    assert LESSONS[0].name == "01-tour.ipynb"
+def prose_of(path):
+    cells = nbformat.read(path, as_version=4).cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def links_in(prose):
+    return re.findall(r"\]\(([^)\s]+\.\w+)\)", re.sub(r"`[^`\n]*`", "", prose))
+
+
+@each_lesson
+def test_a_lesson_needs_only_earlier_ones_and_the_index_names_the_same(path):
+    [needs] = re.findall(r"^\*You need .*", prose_of(path), re.MULTILINE)
+    needed = sorted({int(link[:2]) for link in links_in(needs)})
+    assert all(number < int(path.name[:2]) for number in needed)
+    [row] = [line for line in prose_of(INDEX).splitlines() if f"]({path.name}) |" in line]
+    assert [int(number) for number in re.findall(r"\d+", row.split("|")[4])] == needed
+
+
+@each_lesson
+def test_a_lesson_has_a_recap_and_links_to_its_algorithm(path):
+    assert "\n## Recap" in prose_of(path)
+    assert any(link.startswith("../kernel/") for link in links_in(prose_of(path)))
+
+
+def test_every_link_leads_somewhere_both_here_and_in_a_students_copy(tmp_path):
+    for path in [*FOLDER.glob("*.ipynb"), *lessons.copy_to(tmp_path)]:
+        for link in links_in(prose_of(path)):
+            assert (path.parent / link).is_file(), f"{path.name}: {link}"
 
 
 @each_lesson
@@ -54,7 +83,7 @@ def exercises_in(path):
 def test_a_lesson_ends_in_exercises_whose_solutions_are_folded_away(path):
     cells = nbformat.read(path, as_version=4).cells
     found = list(exercises_in(path))
-    assert len(found) >= 2
+    assert len(found) >= 3
     assert found[-1][0] >= len(cells) - 6, "only a recap may follow the last exercise"
     for at, exercise, _ in found:
         assert exercise.is_assigned
