@@ -57,9 +57,6 @@ def test_sets_and_tables_that_grow_as_a_square_are_refused(monkeypatch):
 def test_a_shortest_sentence_of_astronomical_length_is_not_written_out():
     rules = grammar_of([*((h, body * 2) for h, body in chain(60)), ("A60", "a")]).rules
     assert analysis.shortest_sentences(rules, 3) == []
-    assert analysis.shortest_yields(rules)["A58"] == ("a",) * 4
-    with pytest.raises(CompileError, match="limit of 1,000 tokens"):
-        analysis.shortest_yields(rules)["A0"]
 
 
 @pytest.mark.parametrize("method", ["ll1", "lalr"])

@@ -135,9 +135,6 @@ def test_the_shortest_sentences_are_the_first_that_enumeration_finds():
         expected = [s for s in strings(grammar.terminals, 4) if s in sentences][:5]
         found = analysis.shortest_sentences(grammar.rules, 5)
         assert [s for s in found if len(s) <= 4] == expected, shown(grammar)
-        yields = analysis.shortest_yields(grammar.rules)
-        assert yields.keys() & set(grammar.nonterminals) == grammar.rules.productive
-        assert yields.get(grammar.start) == (found[0] if found else None)
 
 
 @pytest.mark.parametrize("find", [analysis.left_recursive, analysis.cyclic])

@@ -4,7 +4,8 @@ import pytest
 
 from glasscc import Grammar, limits
 from glasscc.diagnostics import CompileError, Report
-from glasscc.grammars.reader import read_alternatives
+from glasscc.grammars.reading.arrows import read_arrows
+from glasscc.grammars.reading.spellings import tidied
 from glasscc.source import Source
 
 
@@ -206,7 +207,8 @@ def test_productions_and_symbols_know_their_places():
     grammar = Grammar("// sums\nE→E＋T ｜ T\nT \\to x")
     assert [p.span.text for p in grammar.productions] == ["E→E＋T", "T", "T \\to x"]
     assert grammar.rules.span.line == 2
-    _, [written] = read_alternatives(Source("S -> a{ f('}') }S'\n"), Report(), actions=True)
+    text = tidied(Source("S -> a{ f('}') }S'\n"))
+    [written] = read_arrows(text, Report(), ebnf=False, actions=True).rules
     assert [(piece.kind, piece.span.text) for piece in written.body] == [
         ("word", "a"),
         ("action", "{ f('}') }"),

@@ -5,12 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from glasscc import limits
 from glasscc.attributes.tokens import CLASSES
 from glasscc.diagnostics import Report
-from glasscc.grammars.reader import rules_of
+from glasscc.grammars.reader import all_alternatives, check_length, rules_of
 from glasscc.grammars.reading import doubts
-from glasscc.grammars.reading.alternatives import alternatives_of
 from glasscc.grammars.reading.arrows import read_arrows
 from glasscc.grammars.reading.compact import split_words
 from glasscc.grammars.reading.draft import Alternative, Draft, Piece, Rule, check_size, refuse
@@ -55,11 +53,7 @@ def read_productions(source: Source, report: Report) -> tuple[Rules, list[Writte
     symbol_of = _occurrences(draft)
     if not draft.is_yacc:
         _split_around(symbol_of, draft, report)
-    spelt: list[Alternative] = []
-    names = {*draft.heads, *draft.tokens, *symbol_of.values()}
-    for rule in draft.rules:
-        spelt += alternatives_of(rule, names, report)
-        check_size(rule.head.span, productions=len(spelt))
+    spelt = all_alternatives(draft, {*draft.heads, *draft.tokens, *symbol_of.values()}, report)
 
     def unnumbered(piece: Piece) -> Piece:
         is_name = piece.kind in ("word", "name")
@@ -85,9 +79,7 @@ def _written(production: Production, alternative: Alternative) -> Written:
 
 
 def _draft(source: Source, report: Report) -> Draft:
-    if len(source.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
-        limit = f"the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
-        refuse(f"this grammar is longer than {limit}", Span(source, 0, 1))
+    check_length(source)
     tidy = tidied(source)
     if is_yacc(tidy, ebnf=False):
         draft = read_yacc(tidy)

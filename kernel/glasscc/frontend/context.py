@@ -10,6 +10,7 @@ from glasscc.frontend.symbols import Scope
 from glasscc.frontend.types import ILP32, UNKNOWN, Layout, Type
 from glasscc.source import Span
 from glasscc.tracing import Emit, ignore
+from glasscc.wording import quotation
 
 
 @dataclass
@@ -90,9 +91,7 @@ def any_invalid(*expressions: checked.Expr) -> bool:
 
 
 def quoted(node: syntax.Node) -> str:
-    """The student's own text, short enough for a headline."""
-    text = " ".join(node.span.text[:200].split())
-    return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}…`"
+    return quotation(node.span)
 
 
 def a(type_: Type) -> str:

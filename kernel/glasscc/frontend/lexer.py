@@ -11,6 +11,8 @@ from typing import Any
 
 from ply import lex
 
+from glasscc import limits
+from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.frontend.tokens import KEYWORDS, LITERALS, PUNCTUATORS, Token
 from glasscc.source import Source, Span
 
@@ -140,3 +142,10 @@ def _splice(text: str) -> tuple[str, list[int], list[int]]:
         joints.append(splice.start() - removed[-1])
         removed.append(removed[-1] + len(splice[0]))
     return _SPLICE.sub("", text), joints, removed
+
+
+def check_size(source: Source) -> None:
+    if len(source.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
+        limit = limits.SOURCE_SIZE // limits.MEGABYTE
+        message = f"the source text is larger than the limit of {limit} MB"
+        raise CompileError(Diagnostic(message, Span(source, 0, 0)))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from glasscc import limits
-from glasscc.diagnostics import CompileError, Diagnostic, Note, Report, nearest
+from glasscc.diagnostics import Note, Report, nearest
 from glasscc.frontend import conditions, headers, spelling
-from glasscc.frontend.lexer import tokenize
+from glasscc.frontend.lexer import check_size, tokenize
 from glasscc.frontend.macros import PREDEFINED, Expander, Macro, read_definition
 from glasscc.frontend.tokens import WORDS, Token, quoted
 from glasscc.source import Source, Span
@@ -47,10 +47,7 @@ def preprocess(
     within: Span | None = None,
 ) -> Preprocessed:
     """The tokens that the parser should see in `source`, or in the part of it `within` a span."""
-    if len(source.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
-        limit = limits.SOURCE_SIZE // limits.MEGABYTE
-        message = f"the source text is larger than the limit of {limit} MB"
-        raise CompileError(Diagnostic(message, Span(source, 0, 0)))
+    check_size(source)
     limits.allow_nesting()
     return _Preprocessor(source, report, macros).run(tokenize(source, within))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from glasscc.source import Span
+from glasscc.wording import backquoted
 
 _KEYWORDS = """
     auto break case char const continue default do double else enum extern float for goto if
@@ -73,4 +74,4 @@ def quoted(token: Token) -> str:
     """How a message refers to `token`."""
     if token.kind == END:
         return "the end of the code"
-    return f"`{token.text}`" if len(token.text) <= 40 else f"`{token.text[:37]}…`"
+    return backquoted(token.text)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from heapq import heappop, heappush
 
 from glasscc import limits
-from glasscc.diagnostics import CompileError, Diagnostic
 from glasscc.grammars.rules import Production, Rules
 
 # For each nonterminal: those that it leads to, each with the first production that does so.
@@ -114,34 +113,10 @@ def components(graph: Mapping[str, Iterable[str]]) -> list[list[str]]:
     return found
 
 
-class Yields(dict[str, Sentence]):
-    """Asking for a string that exists, but is too long to write out, is refused by name."""
-
-    def __init__(self, rules: Rules, found: Mapping[str, Sentence]) -> None:
-        super().__init__(found)
-        self._rules = rules
-
-    def __missing__(self, symbol: str) -> Sentence:
-        if symbol not in self._rules.productive:
-            raise KeyError(symbol)
-        limit = f"the limit of {limits.EXAMPLE_TOKENS:,} tokens for an example"
-        message = f"everything that `{symbol}` derives is longer than {limit}"
-        raise CompileError(Diagnostic(message, self._rules.by_head[symbol][0].span))
-
-
-def shortest_yields(rules: Rules) -> Yields:
-    """A shortest string for each symbol that has one. A terminal's is itself; the marker's is ε."""
-    return Yields(rules, {symbol: own[0] for symbol, own in _shortest(rules, 1).items()})
-
-
 def shortest_sentences(rules: Rules, count: int) -> list[Sentence]:
-    """Shorter ones first, then in the order in which the terminals appear. No end marker."""
-    return _shortest(rules, count).get(rules.start, [])
+    """Shorter ones first, then in the order in which the terminals appear. No end marker.
 
-
-def _shortest(rules: Rules, count: int) -> dict[str, list[Sentence]]:
-    """The first `count` strings of every symbol, and of every beginning of a body.
-
+    We find the first `count` strings of every symbol, and of every beginning of a body.
     Joining strings never shortens them, so the shortest one in the queue can be settled, as in
     Dijkstra's algorithm: Knuth, "A generalization of Dijkstra's algorithm", 1977.
     """
@@ -172,8 +147,4 @@ def _shortest(rules: Rules, count: int) -> dict[str, list[Sentence]]:
             for longer in joined:
                 if len(longer) <= limits.EXAMPLE_TOKENS and len(settled[whole]) < count:
                     heappush(queue, (len(longer), longer, whole))
-    return {
-        symbol: [tuple(symbols[number] for number in string) for string in settled[node[symbol]]]
-        for symbol in symbols
-        if settled[node[symbol]]
-    }
+    return [tuple(symbols[number] for number in string) for string in settled[node[rules.start]]]

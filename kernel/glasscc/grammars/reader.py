@@ -21,19 +21,12 @@ Associativity = Literal["left", "right", "nonassoc", "precedence"]
 
 
 def read_rules(source: Source, report: Report, end: str = "$", ebnf: bool = False) -> Rules:
-    draft, written = read_alternatives(source, report, ebnf)
-    return rules_of(draft, written, report, end)
-
-
-def read_alternatives(
-    source: Source, report: Report, ebnf: bool = False, actions: bool = False
-) -> tuple[Draft, list[Alternative]]:
-    """One alternative for each production. With `actions`, every `{ … }` is one, as in yacc."""
-    if len(source.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
-        limit = f"the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
-        refuse(f"this grammar is longer than {limit}", Span(source, 0, 1))
+    check_length(source)
     tidy = tidied(source)
-    draft = read_yacc(tidy) if is_yacc(tidy, ebnf) else read_arrows(tidy, report, ebnf, actions)
+    if is_yacc(tidy, ebnf):
+        draft = read_yacc(tidy)
+    else:
+        draft = read_arrows(tidy, report, ebnf, actions=False)
     report.raise_if_failed()
     if not draft.rules:
         advice = "write a rule on each line, such as `S -> a S b | ε`"
@@ -45,15 +38,26 @@ def read_alternatives(
     if ebnf:
         _drop_commas(draft)
     names = {*draft.heads, *draft.tokens}
-    written: list[Alternative] = []
-    for rule in draft.rules:
-        written += alternatives_of(rule, names, report)
-        check_size(rule.head.span, productions=len(written))
+    written = all_alternatives(draft, names, report)
     if ebnf:
         written = expand(written, names, report)
         check_size(written[-1].span, productions=len(written))
     doubts.warn_of_names(draft, written, report)
-    return draft, written
+    return rules_of(draft, written, report, end)
+
+
+def check_length(source: Source) -> None:
+    if len(source.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
+        limit = f"the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
+        refuse(f"this grammar is longer than {limit}", Span(source, 0, 1))
+
+
+def all_alternatives(draft: Draft, names: set[str], report: Report) -> list[Alternative]:
+    written: list[Alternative] = []
+    for rule in draft.rules:
+        written += alternatives_of(rule, names, report)
+        check_size(rule.head.span, productions=len(written))
+    return written
 
 
 def _drop_commas(draft: Draft) -> None:

@@ -15,9 +15,8 @@ from glasscc.ir import lower_calls
 from glasscc.ir.builder import Builder
 from glasscc.ir.code import Address, Const, Operand, Var
 from glasscc.ir.lower_blocks import copy_block, copy_words
+from glasscc.ir.operators import OPPOSITE
 from glasscc.source import Span
-
-OPPOSITE = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
 
 
 def held_as(type_: Type) -> Scalar:
@@ -204,6 +203,7 @@ def _safe_from(builder: Builder, operand: Operand, later: Iterable[Expr], span: 
 
 
 def _choice(builder: Builder, condition: Expr, then: Expr, otherwise: Expr) -> Var:
+    """`condition ? then : otherwise`, in which both arms assign one temporary."""
     other, end = builder.label(), builder.label()
     jump(builder, condition, False, other)
     result = builder.copy(value(builder, then), then.span)
@@ -253,9 +253,9 @@ def _pointer_arithmetic(builder: Builder, expr: checked.PointerArithmetic) -> Op
     assert isinstance(expr.left.type, Pointer)
     size = builder.layout.size_of(expr.left.type.target)
     distance = builder.binary("-", left, right, Scalar.I32, expr.span)
-    return (
-        distance if size == 1 else builder.binary("/", distance, Const(size), Scalar.I32, expr.span)
-    )
+    if size == 1:
+        return distance
+    return builder.binary("/", distance, Const(size), Scalar.I32, expr.span)
 
 
 def _stepped(
@@ -296,6 +296,7 @@ def _assign(builder: Builder, expr: checked.Assign) -> Operand:
 
 
 def _update(builder: Builder, expr: checked.Update, wants_old: bool) -> Operand:
+    """`x += y`, `++x` or `x++`: the place is found only once."""
     span, working = expr.span, expr.working_type
     place, is_direct = _target(builder, expr.target, later=expr.operand)
     operand = value(builder, expr.operand)  # first: C lets no call come between read and write

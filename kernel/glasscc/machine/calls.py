@@ -19,6 +19,7 @@ from glasscc.machine.registers import NAMES, NUMBERS, RA, SP
 from glasscc.machine.result import Result
 from glasscc.machine.semantics import Step
 from glasscc.machine.translation.twins import Twin
+from glasscc.wording import series
 
 PRESERVED = (SP, *(NUMBERS[f"$s{number}"] for number in range(8)))
 JUMPS_AND_LINKS = ("jal", "jalr")
@@ -192,5 +193,4 @@ class Calls:
 
 
 def _listed(registers: list[int]) -> str:
-    *most, last = (f"`{NAMES[register]}`" for register in registers)
-    return f"{', '.join(most)} and {last}" if most else last
+    return series(f"`{NAMES[register]}`" for register in registers)

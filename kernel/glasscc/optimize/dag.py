@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from glasscc.ir import code as ir
 from glasscc.ir.code import Operand, Var, scalar_of
 from glasscc.ir.operands import read_by, written_by
+from glasscc.ir.operators import COMMUTATIVE as COMMUTATIVE
 from glasscc.optimize.analyses.available import expression_of
 from glasscc.optimize.memory import Aliases
-
-COMMUTATIVE = ("+", "*", "&", "|", "^", "==", "!=")
 
 
 @dataclass(eq=False)
@@ -49,6 +48,7 @@ class Dag:
         return self._computed.get(self._key(instruction))
 
     def add(self, instruction: ir.Instruction) -> None:
+        """Find or make the node for its value, and move the name that it assigns to that node."""
         dest, key = written_by(instruction), self._key(instruction)
         if isinstance(instruction, ir.Label | ir.Jump):
             return
@@ -83,6 +83,7 @@ class Dag:
             old.names.remove(variable)
 
     def _key(self, instruction: ir.Instruction) -> Hashable:
+        """The operator and its children: two instructions with one key have one value."""
         if isinstance(instruction, ir.Load):
             return self._place(instruction, instruction.dest)
         if (expression := expression_of(instruction)) is None:
@@ -100,6 +101,7 @@ class Dag:
         self._memory.setdefault(self.aliases.object_of(pointer), (pointer, []))[1].append(key)
 
     def _forget_memory(self, instruction: ir.Instruction) -> None:
+        """Kill the nodes that a store or a call may have put out of date."""
         aliases = self.aliases
         if not (isinstance(instruction, ir.Store | ir.Call) or aliases.exposed):
             return

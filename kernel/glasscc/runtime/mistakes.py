@@ -8,6 +8,7 @@ from glasscc.frontend.types import ILP32, Array, element_of
 from glasscc.machine.faults import Fault
 from glasscc.runtime.shadow import Activation, Region
 from glasscc.source import Span
+from glasscc.wording import quotation
 
 MOST_CALLS_SHOWN = 6
 
@@ -16,14 +17,9 @@ def _fault(message: str, help: str = "", *notes: Note) -> Fault:
     return Fault(message, help, notes=notes)
 
 
-def quoted(span: Span) -> str:
-    text = " ".join(span.text[:200].split())
-    return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}…`"
-
-
 def named(span: Span, otherwise: str) -> str:
     """The expression itself; but inside a macro, all that we know is the macro's use."""
-    return otherwise if re.fullmatch(r"\w+\s*\(.*\)", span.text, re.S) else quoted(span)
+    return otherwise if re.fullmatch(r"\w+\s*\(.*\)", span.text, re.S) else quotation(span)
 
 
 def subscript(span: Span, index: int, length: int) -> Fault:

@@ -13,6 +13,7 @@ from glasscc.runtime.routines import routine_of
 from glasscc.runtime.shadow import Activation
 from glasscc.runtime.watcher import Watcher
 from glasscc.source import Span
+from glasscc.wording import series
 
 LONGEST_QUOTE = 60
 MOST_LISTED = 4
@@ -26,7 +27,7 @@ def code(text: str) -> str:
 def listed(things: Sequence[str], most: int = MOST_LISTED) -> str:
     if len(things) > most:
         things = [*things[: most - 1], f"{len(things) - most + 1} more"]
-    return " and ".join(filter(None, (", ".join(things[:-1]), *things[-1:])))
+    return series(things)
 
 
 def statement(span: Span) -> str:

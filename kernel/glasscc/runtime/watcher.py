@@ -21,6 +21,7 @@ from glasscc.runtime.hooks_optimised import OptimisedHooks
 from glasscc.runtime.routines import routine_of
 from glasscc.runtime.shadow import LIBRARY, Region, Shadow
 from glasscc.source import Span
+from glasscc.wording import quotation
 
 MOST_WARNINGS = 20
 _read_word: Callable[[bytearray, int], tuple[int, ...]] = Scalar.I32.format.unpack_from
@@ -106,7 +107,7 @@ class Watcher:
         self, instruction: ir.Load | ir.Store, region: Region | None, address: int, size: int
     ) -> None:
         verb = "reads" if isinstance(instruction, ir.Load) else "writes"
-        doer = mistakes.quoted(instruction.span)
+        doer = quotation(instruction.span)
         for activation in reversed(self.shadow.stack):
             if not activation.is_library:
                 break

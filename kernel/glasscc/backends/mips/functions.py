@@ -1,7 +1,7 @@
 """Translate a function, one three-address instruction at a time."""
 
 from glasscc.arithmetic import Scalar
-from glasscc.backends import plain
+from glasscc.backends import plain, risc
 from glasscc.backends.frames import FrameLayout
 from glasscc.backends.mips import linkage, operations, peephole
 from glasscc.backends.mips.repertoire import REPERTOIRE
@@ -26,7 +26,7 @@ def function_lines(function: ir.Function, emit: Emit = ignore) -> list[Line]:
     for instruction in out.body:
         out.begin(instruction.span, instruction)
         _translate(out, instruction)
-    linkage.finish(out)
+    risc.finish(out, linkage.epilogue)
     lines = out.finish()
     return peephole.tidy(lines, emit) if function.tuning and function.tuning.peephole else lines
 
@@ -46,7 +46,7 @@ def _translate(out: Writer, instruction: ir.Instruction) -> None:
         case ir.Branch(op, left, right, target):
             operations.branch(out, op, left, right, out.label(target))
         case ir.Return():
-            linkage.leave(out, instruction)
+            risc.leave(out, instruction, linkage.epilogue)
         case _:
             plain.translate(out, instruction)
 

@@ -3,20 +3,14 @@
 from glasscc.arithmetic import COMPARISONS, Scalar, wrap
 from glasscc.backends.interference import keeps_bits
 from glasscc.backends.mips.repertoire import FAR, precision
-from glasscc.backends.mips.target import (
-    COMMUTATIVE,
-    SIGNED,
-    UNSIGNED,
-    is_small_bound,
-    with_immediate,
-)
+from glasscc.backends.mips.target import SIGNED, UNSIGNED, is_small_bound, with_immediate
+from glasscc.backends.risc import RELATIONS, known_value
 from glasscc.backends.writer import Writer
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
+from glasscc.ir.operators import COMMUTATIVE, OPPOSITE
 
 FLOATING = {"+": "add", "-": "sub", "*": "mul", "/": "div"}
 
-RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 # The `o` forms are simply false of a NaN; `c.lt` and `c.le` would raise an exception.
 FLOAT_TESTS = {"==": "eq", "!=": "eq", "<": "olt", ">": "olt", "<=": "ole", ">=": "ole"}
 
@@ -53,8 +47,8 @@ def _integer(
     out: Writer, result: str, op: str, left: Operand, right: Operand, scalar: Scalar
 ) -> None:
     mnemonic, first = (SIGNED if scalar.is_signed else UNSIGNED)[op], out.fetch(left)
-    known = out.allocation.constants.get(right) if isinstance(right, Var) else right
-    number = wrap(int(known.value)) if isinstance(known, Const) else None
+    known = known_value(out, right)
+    number = wrap(int(known.value)) if known else None
     if short := with_immediate(mnemonic, right):
         out.emit(short[0], result, first, short[1])
         return

@@ -1,6 +1,7 @@
 """How MIPS moves values between registers and memory."""
 
 from glasscc.arithmetic import Scalar, wrap
+from glasscc.backends import risc
 from glasscc.backends.mips import spelling
 from glasscc.backends.mips.target import MIPS, fits
 from glasscc.backends.writer import Repertoire, Writer
@@ -65,12 +66,6 @@ def static_place(out: Writer, label: str, offset: int) -> str:
     return f"{label}+{offset}" if offset else label
 
 
-def static_address(out: Writer, register: str, label: str, offset: int) -> None:
-    out.emit("la", register, label)
-    if offset:
-        out.add(register, register, offset)
-
-
 REPERTOIRE = Repertoire(
     MIPS,
     frame_pointer="$fp",
@@ -89,5 +84,5 @@ REPERTOIRE = Repertoire(
     store=store,
     place=place,
     static_place=static_place,
-    static_address=static_address,
+    static_address=risc.static_address,
 )

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from glasscc.arithmetic import COMPARISONS, wrap
+from glasscc.backends.risc import is_local, to_be_loaded
 from glasscc.backends.target import RegisterClass, Target
 from glasscc.ir import code as ir
-from glasscc.ir.code import Address, Const, Operand, scalar_of
+from glasscc.ir.code import Const, Operand
+from glasscc.ir.operators import COMMUTATIVE
 
 SIGNED = {"+": "addu", "-": "subu", "*": "mul", "/": "div", "%": "rem"}  # `add` would trap
 SIGNED |= {"&": "and", "|": "or", "^": "xor", "<<": "sllv", ">>": "srav"}
 UNSIGNED = SIGNED | {"/": "divu", "%": "remu", ">>": "srlv"}
-COMMUTATIVE = ("+", "*", "&", "|", "^")
 
 
 def fits(number: int) -> bool:
@@ -51,23 +52,17 @@ def _needs_register(instruction: ir.Instruction) -> Iterator[Operand]:
             if isinstance(left, Const) and op in COMMUTATIVE:
                 left, right = right, left
             operands = [left] if with_immediate(SIGNED[op], right) else [left, right]
+        case ir.Offset(_, base, distance) if with_immediate("addu", distance):
+            operands = [] if is_local(base) else [base]
         case ir.Offset(_, base, distance):
-            is_one_step = with_immediate("addu", distance)
-            operands = [base] * (not _is_local(base)) if is_one_step else [base, distance]
+            operands = [base, distance]
         case ir.Load(_, address):
-            operands = [address] * (not _is_local(address))
+            operands = [] if is_local(address) else [address]
         case ir.Store(address, value):
-            operands = [value] if _is_local(address) else [address, value]
+            operands = [value] if is_local(address) else [address, value]
         case _:
             operands = []
-    for operand in operands:
-        is_zero = isinstance(operand, Const) and operand.value == 0  # which `$zero` holds
-        if not isinstance(operand, ir.Var) and (scalar_of(operand).is_float or not is_zero):
-            yield operand
-
-
-def _is_local(operand: Operand) -> bool:
-    return isinstance(operand, Address) and operand.variable.role != "global"
+    return to_be_loaded(operands)
 
 
 MIPS = Target(

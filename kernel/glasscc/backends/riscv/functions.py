@@ -1,7 +1,7 @@
 """Translate a function, one three-address instruction at a time."""
 
 from glasscc.arithmetic import Scalar
-from glasscc.backends import plain
+from glasscc.backends import plain, risc
 from glasscc.backends.riscv import linkage, operations, reals
 from glasscc.backends.riscv.repertoire import LINES_IN_REACH, LONG_REPERTOIRE, REPERTOIRE
 from glasscc.backends.riscv.target import RISCV
@@ -25,7 +25,7 @@ def _written(function: ir.Function, repertoire: Repertoire) -> list[Line]:
     for instruction in out.body:
         out.begin(instruction.span, instruction)
         _translate(out, instruction)
-    linkage.finish(out)
+    risc.finish(out, linkage.epilogue)
     if operations.checks_a_divisor(out):
         out.mark(out.label(operations.BY_ZERO))
         out.emit("call", ZERO_DIVISOR, note="RISC-V itself lets a division by zero pass")
@@ -47,7 +47,7 @@ def _translate(out: Writer, instruction: ir.Instruction) -> None:
         case ir.Branch(op, left, right, target):
             operations.branch(out, op, left, right, out.label(target))
         case ir.Return():
-            linkage.leave(out, instruction)
+            risc.leave(out, instruction, linkage.epilogue)
         case _:
             plain.translate(out, instruction)
 

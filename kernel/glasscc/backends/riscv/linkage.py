@@ -12,7 +12,6 @@ from glasscc.backends import calling
 from glasscc.backends.riscv.target import RISCV, fits
 from glasscc.backends.writer import Writer
 from glasscc.ir import code as ir
-from glasscc.ir.code import scalar_of
 
 
 def _first_step(out: Writer) -> int:
@@ -37,24 +36,7 @@ def prologue(out: Writer) -> None:
     calling.receive_arguments(out)
 
 
-def leave(out: Writer, instruction: ir.Return) -> None:
-    if value := instruction.value:
-        out.fetch_into(RISCV.registers_for(scalar_of(value)).result, value)
-    if not out.frame.has_frame_pointer:
-        _epilogue(out)  # a copy for each `return` saves a jump
-    elif instruction is not out.body[-1]:
-        out.emit(out.repertoire.jump, out.label("end"))
-
-
-def finish(out: Writer) -> None:
-    """The epilogue that all the returns share."""
-    if out.frame.has_frame_pointer:
-        if any(isinstance(instruction, ir.Return) for instruction in out.body[:-1]):
-            out.mark(out.label("end"))
-        _epilogue(out)
-
-
-def _epilogue(out: Writer) -> None:
+def epilogue(out: Writer) -> None:
     frame, step = out.frame, _first_step(out)
     for register, place, scalar in calling.borrowed(out):
         out.load(register, place, scalar)

@@ -2,22 +2,16 @@
 
 from glasscc.arithmetic import COMPARISONS, Scalar
 from glasscc.backends.interference import keeps_bits
+from glasscc.backends.risc import RELATIONS, known_value
 from glasscc.backends.riscv.repertoire import WORK, precision
-from glasscc.backends.riscv.target import (
-    COMMUTATIVE,
-    SIGNED,
-    UNSIGNED,
-    small_bound,
-    with_immediate,
-)
+from glasscc.backends.riscv.target import SIGNED, UNSIGNED, small_bound, with_immediate
 from glasscc.backends.writer import Writer
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
+from glasscc.ir.operators import COMMUTATIVE, OPPOSITE
 
 FLOATING = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
 
-RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 FLOAT_TESTS = {"==": "feq", "!=": "feq", "<": "flt", ">": "flt", "<=": "fle", ">=": "fle"}
 
 BY_ZERO = "by_zero"  # the label, in a function that divides, from which it stops the program
@@ -65,8 +59,8 @@ def _integer(
 
 
 def _may_be_zero(out: Writer, divisor: Operand) -> bool:
-    known = out.allocation.constants.get(divisor) if isinstance(divisor, Var) else divisor
-    return not isinstance(known, Const) or known.value == 0
+    known = known_value(out, divisor)
+    return known is None or known.value == 0
 
 
 def checks_a_divisor(out: Writer) -> bool:

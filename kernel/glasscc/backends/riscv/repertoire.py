@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from glasscc.arithmetic import Scalar, wrap
-from glasscc.backends import gnu
+from glasscc.backends import gnu, risc
 from glasscc.backends.riscv import reals
 from glasscc.backends.riscv.target import RISCV, fits
 from glasscc.backends.writer import Repertoire, Writer
@@ -82,12 +82,6 @@ def static_place(out: Writer, label: str, offset: int) -> str:
     return gnu.displaced(label, offset)
 
 
-def static_address(out: Writer, register: str, label: str, offset: int) -> None:
-    out.emit("la", register, label)  # in position-independent code it can take no offset
-    if offset:
-        out.add(register, register, offset)
-
-
 # Floats that are passed in integer registers. RV32 moves the halves of a double only by memory.
 
 
@@ -141,7 +135,7 @@ REPERTOIRE = Repertoire(
     store=store,
     place=place,
     static_place=static_place,
-    static_address=static_address,
+    static_address=risc.static_address,
     to_words=to_words,
     from_words=from_words,
 )

@@ -9,6 +9,7 @@ from glasscc.backends.x86.repertoire import sized
 from glasscc.backends.x86.writer import X86Writer
 from glasscc.ir import code as ir
 from glasscc.ir.code import Const, Operand, Var, scalar_of
+from glasscc.ir.operators import MIRRORED
 from glasscc.ir.printer import real_text
 
 TOP = "st(0)"
@@ -71,7 +72,7 @@ def binary(out: X86Writer, dest: Var, op: str, left: Operand, right: Operand) ->
 def compare(out: X86Writer, op: str, left: Operand, right: Operand) -> str:
     """Set the flags, and name the condition. A NaN reads as both below and equal, never above."""
     if op in ("<", "<="):
-        op, left, right = integers.MIRRORED[op], right, left
+        op, left, right = MIRRORED[op], right, left
     apply(out, "fld", left)
     apply(out, "fcomp", right)
     out.emit("fnstsw", "ax", note="the 387's verdict")

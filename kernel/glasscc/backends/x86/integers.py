@@ -3,15 +3,15 @@
 from glasscc.arithmetic import Scalar, wrap
 from glasscc.backends.interference import keeps_bits
 from glasscc.backends.x86.repertoire import extension, part_of, sized
-from glasscc.backends.x86.target import COMMUTATIVE, DIVIDEND, LOW_BYTE, NO_LOW_BYTE
+from glasscc.backends.x86.target import DIVIDEND, LOW_BYTE, NO_LOW_BYTE
 from glasscc.backends.x86.writer import X86Writer
 from glasscc.ir import code as ir
 from glasscc.ir.code import Address, Const, Operand, Var, scalar_of
+from glasscc.ir.operators import COMMUTATIVE, MIRRORED
 
 MNEMONICS = {"+": "add", "-": "sub", "*": "imul", "&": "and", "|": "or", "^": "xor"}
 SIGNED = {"==": "e", "!=": "ne", "<": "l", "<=": "le", ">": "g", ">=": "ge"}
 UNSIGNED = SIGNED | {"<": "b", "<=": "be", ">": "a", ">=": "ae"}  # below and above
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def copy(out: X86Writer, dest: Var, source: Operand) -> None:
@@ -155,7 +155,7 @@ def compare(out: X86Writer, op: str, left: Operand, right: Operand) -> str:
     """Set the flags. Name the condition, as in `jle` or `setle`, under which `op` holds."""
     conditions = SIGNED if scalar_of(left).is_signed else UNSIGNED
     if out.immediate(left) and not out.immediate(right):
-        op, left, right = MIRRORED.get(op, op), right, left
+        op, left, right = MIRRORED[op], right, left
     if (place := out.memory(left)) and not out.memory(right):
         out.emit("cmp", place, out.source(right), note=out.names(left))
     else:

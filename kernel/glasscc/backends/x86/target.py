@@ -4,11 +4,11 @@ from glasscc.arithmetic import COMPARISONS
 from glasscc.backends.target import NO_DEMANDS, Demands, RegisterClass, Target
 from glasscc.ir import code as ir
 from glasscc.ir.code import Const, Operand, Var, scalar_of
+from glasscc.ir.operators import COMMUTATIVE
 
 LOW_BYTE = {"eax": "al", "ecx": "cl", "edx": "dl", "ebx": "bl"}
 NO_LOW_BYTE = ("esi", "edi")
 DIVIDEND = ("eax", "edx")  # afterwards, the quotient and the remainder
-COMMUTATIVE = ("+", "*", "&", "|", "^")
 
 
 def _demands(instruction: ir.Instruction) -> Demands:

@@ -10,9 +10,8 @@ from typing import Any
 
 from ply import lex
 
-from glasscc import limits
-from glasscc.diagnostics import CompileError, Diagnostic
-from glasscc.frontend.lexer import BLANKS, LOOKALIKES
+from glasscc.diagnostics import Diagnostic
+from glasscc.frontend.lexer import BLANKS, LOOKALIKES, check_size
 from glasscc.frontend.tokens import Token, quoted
 from glasscc.source import Source, Span
 
@@ -32,7 +31,7 @@ class Lexicon:
 
     def scan(self, source: Source) -> list[Token]:
         """Every token, with those of kind STRAY, which the caller must report."""
-        _check_size(source)
+        check_size(source)
         lexer = self._lexer.clone()
         lexer.input(source.text)
         tokens, previous_end = list[Token](), 0
@@ -89,10 +88,3 @@ def _rule(kind: str, pattern: str) -> Callable[[Any], Any]:
 
 def _error(t: Any) -> None:
     raise AssertionError("STRAY matches any character that no other rule does")
-
-
-def _check_size(source: Source) -> None:
-    if len(source.text.encode("utf-8", "replace")) > limits.SOURCE_SIZE:
-        limit = limits.SOURCE_SIZE // limits.MEGABYTE
-        message = f"the source text is larger than the limit of {limit} MB"
-        raise CompileError(Diagnostic(message, Span(source, 0, 0)))

@@ -5,6 +5,7 @@ import re
 from glasscc.arithmetic import Scalar, convert
 from glasscc.diagnostics import CompileError, Diagnostic, nearest
 from glasscc.ir.code import Const
+from glasscc.ir.operators import OPPOSITE
 from glasscc.ir.reading import statements as s
 from glasscc.source import Span
 
@@ -12,7 +13,6 @@ from glasscc.source import Span
 PLAIN = str.maketrans("₀₁₂₃₄₅₆₇₈₉−–‐×∗·÷＝：；，（）", "0123456789---***/=:;,()")
 OPERATORS = {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "<>": "!=", "=": "=="}
 OPERATORS |= {"mod": "%", "div": "/"}
-OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
 
 NAME = r"[^\W\d][\w.'′]*+"
 ASSIGN = r":=|←|⟵|<-|=(?!=)"
@@ -88,7 +88,7 @@ def _built(form: str, parts: "_Parts", span: Span) -> list[s.Statement]:
             return [s.Goto(parts.name("target"), span=span)]
         case "if":
             op, right = (op, parts.value("b")) if op else ("!=", Const(0))
-            op = OPPOSITES[op] if parts["no"] else op
+            op = OPPOSITE[op] if parts["no"] else op
             test = s.If(op, parts.value("a"), right, parts.name("target"), span=span)
             return [test, s.Goto(parts.name("other"), span=span)] if parts["other"] else [test]
         case "param":

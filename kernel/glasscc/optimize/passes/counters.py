@@ -8,6 +8,7 @@ from glasscc.arithmetic import COMPARISONS, Scalar
 from glasscc.ir import code as ir
 from glasscc.ir.code import Const, Operand, Var, scalar_of
 from glasscc.ir.operands import changed, used_by
+from glasscc.ir.operators import MIRRORED, OPPOSITE
 from glasscc.optimize import polynomials
 from glasscc.optimize.dag import Dag, Node
 from glasscc.optimize.editor import Editor, Facts
@@ -16,7 +17,6 @@ from glasscc.optimize.induction import induction_variables
 from glasscc.optimize.loops import Loop
 from glasscc.optimize.polynomials import Polynomial
 from glasscc.optimize.reasons import CountsExactly, OnlyCounts
-from glasscc.optimize.relations import MIRRORED, OPPOSITE
 
 LOOK_BACK = 200  # instructions before a loop, for what is known as it starts
 MORE_THAN_MEMORY = 1 << 30

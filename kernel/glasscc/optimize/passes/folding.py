@@ -9,10 +9,10 @@ from glasscc.arithmetic import COMPARISONS
 from glasscc.ir import code as ir
 from glasscc.ir.code import Const, Operand, scalar_of
 from glasscc.ir.operands import changed, read_by
+from glasscc.ir.operators import MIRRORED, negated
 from glasscc.optimize.editor import Editor
 from glasscc.optimize.evaluation import PURE, evaluate
 from glasscc.optimize.reasons import Folded, Identity, KnownOutcome
-from glasscc.optimize.relations import MIRRORED, negated
 
 Rewrite = tuple[ir.Instruction, str]  # with the law that allows it
 

@@ -7,11 +7,11 @@ even an instruction that could fault may be moved out of it.
 from glasscc.ir import code as ir
 from glasscc.ir.code import Operand, scalar_of
 from glasscc.ir.operands import changed, substituted, written_by
+from glasscc.ir.operators import negated
 from glasscc.optimize.editor import Editor
 from glasscc.optimize.flow_graph import Block
 from glasscc.optimize.loops import Loop
 from glasscc.optimize.reasons import TestAtTop
-from glasscc.optimize.relations import negated
 
 LONGEST_TEST = 20
 

@@ -6,10 +6,10 @@ from glasscc.arithmetic import COMPARISONS
 from glasscc.ir import code as ir
 from glasscc.ir.code import Const, Var
 from glasscc.ir.operands import changed
+from glasscc.ir.operators import negated
 from glasscc.optimize.editor import Editor
 from glasscc.optimize.flow_graph import Block
 from glasscc.optimize.reasons import JumpOverJump, JumpToJump, JumpToNext
-from glasscc.optimize.relations import negated
 
 
 def thread_jumps(editor: Editor) -> None:

@@ -1,8 +1,10 @@
-"""Comparisons, turned round and turned over."""
+"""What may be done to an operator without changing the answer."""
 
 from glasscc.ir import code as ir
 from glasscc.ir.operands import changed
 
+COMMUTATIVE = ("+", "*", "&", "|", "^", "==", "!=")
+# `a < b` is `b > a`, its mirror image. Of integers, it fails just when its opposite holds.
 MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 OPPOSITE = {"<": ">=", ">=": "<", ">": "<=", "<=": ">", "==": "!=", "!=": "=="}
 
