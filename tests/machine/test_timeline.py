@@ -6,7 +6,8 @@ import pytest
 
 import glasscc
 from glasscc.machine import timeline
-from glasscc.machine.timeline import Tape, Timeline
+from glasscc.machine.tape import Tape
+from glasscc.machine.timeline import Timeline
 from support.random_c import random_program
 
 LIST = """

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from glasscc.automata.characters import EVERYTHING, Characters
 from glasscc.automata.escapes import Cursor, characters_between, read_character, read_class, refuse
-from glasscc.automata.reader import ELLIPSIS, EPSILON
+from glasscc.automata.signs import ELLIPSIS, EPSILON
 from glasscc.diagnostics import CompileError, nearest
 from glasscc.source import Span
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from glasscc.automata.doubts import without_literals
 from glasscc.automata.escapes import refuse
 from glasscc.automata.patterns import Concatenation, Named, Pattern, Repeat, Union
-from glasscc.automata.reader import BAR, DEFINITION, NAME, WORD, Notation, lines_of
+from glasscc.automata.reader import Notation, lines_of
+from glasscc.automata.signs import BAR, DEFINITION, NAME, WORD
 from glasscc.diagnostics import CompileError, Diagnostic, Report
 from glasscc.source import Source, Span
 

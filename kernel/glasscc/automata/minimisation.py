@@ -44,10 +44,7 @@ def minimise(dfa: DFA, emit: Emit = ignore) -> DFA:
     useful = _useful_states(dfa, sources)
     if dead := frozenset(range(len(dfa.states))) - useful:
         emit(Dropped(dead))
-    by_verdict = defaultdict(set)
-    for state in sorted(useful):
-        by_verdict[dfa.accepting.get(state)].add(state)
-    groups = list(by_verdict.values())
+    groups = _by_verdict(dfa, useful)
     emit(Partitioned(tuple(map(frozenset, groups))))
     group_of = [NO_GROUP] * len(dfa.states)
     for number, group in enumerate(groups):
@@ -70,12 +67,19 @@ def minimise(dfa: DFA, emit: Emit = ignore) -> DFA:
                     parts = sorted(map(frozenset, [groups[number], *new_groups]), key=min)
                     emit(Split(round_, symbol, tuple(parts)))
                 for members in new_groups:
-                    number = len(groups)
-                    groups.append(set(members))
                     for state in members:
-                        group_of[state] = number
+                        group_of[state] = len(groups)
+                    groups.append(set(members))
                     _doubt(members, sources, doubtful)
     return _merged(dfa, sorted(tuple(sorted(group)) for group in groups))
+
+
+def _by_verdict(dfa: DFA, states: set[int]) -> list[set[int]]:
+    """Even the empty string tells states apart, if they accept different things."""
+    groups = defaultdict(set)
+    for state in sorted(states):
+        groups[dfa.accepting.get(state)].add(state)
+    return list(groups.values())
 
 
 def _sources(dfa: DFA) -> Sources:
@@ -99,6 +103,7 @@ def _useful_states(dfa: DFA, sources: Sources) -> set[int]:
 
 
 def _doubt(moved: Iterable[int], sources: Sources, doubtful: list[set[int]]) -> None:
+    """These states have a new group, so every move into them needs another look."""
     for state in moved:
         for symbol, source in sources[state]:
             doubtful[symbol].add(source)

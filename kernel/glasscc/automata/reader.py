@@ -12,6 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from glasscc import limits
+from glasscc.automata import signs
 from glasscc.automata.characters import EVERYTHING, Characters
 from glasscc.automata.doubts import voice_doubts
 from glasscc.automata.escapes import Cursor, characters_between, read_character, read_class, refuse
@@ -19,27 +20,25 @@ from glasscc.automata.patterns import Concatenation, Epsilon, Named, Pattern, Re
 from glasscc.diagnostics import CompileError, Diagnostic, Note, Report, nearest
 from glasscc.source import Source, Span
 
-NAME = r"[^\W\dεϵλ⁰¹²³⁴-⁹][^\Wεϵλ⁰¹²³⁴-⁹]*"
-LAYOUT = re.compile(r"(?:\n[^\S\n]*+//(?:[^\S\n][^\n]*+)?(?=\n)|[\s\u200b])*+")
-BAR = re.compile(r"[|∪∣｜]|\\cup\b|\\mid\b")
-BAR_OR_PLUS = re.compile(rf"{BAR.pattern}|[+＋]")
-DOT = re.compile(r"[·∘⋅]|\\cdot\b|\\circ\b")
-OPEN, CLOSE = re.compile(r"[(（]"), re.compile(r"[)）]")
-STAR = re.compile(r"\^?[*∗＊⋆]|\^\{\*\}")
-RAISED_PLUS = re.compile(r"⁺|\^\+|\^\{\+\}")
-ANY_PLUS = re.compile(rf"{RAISED_PLUS.pattern}|[+＋]")
-OPTION = re.compile(r"[?？]")
-COUNT = re.compile(r"\{\s*(?=[0-9,，])([0-9]*)\s*(?:([,，])\s*([0-9]*)\s*)?\}")
-EPSILON = re.compile(r"[εϵλΛ∈ɛ𝜀𝜖]|\\(?:var)?epsilon|\\lambda|\\e(?!mptyset)")
-EMPTY_SET = re.compile(r"[∅Ø⌀]|\\emptyset|\\varnothing")
-ANY_SYMBOL = re.compile(r"[Σ∑]|\\Sigma")
-POWER = re.compile("[⁰¹²³⁴-⁹]{1,5}")
-ELLIPSIS = re.compile(r"[…⋯]|[.·⋅](?: ?[.·⋅]){2}|\\[lc]?dots")
-AND_SO_ON = re.compile(rf"(?:{ELLIPSIS.pattern})(?=\s*(?:{BAR_OR_PLUS.pattern}))")
-BRACED_NAME = re.compile(rf"\{{\s*({NAME})\s*\}}")
-WORD = re.compile(NAME)
-QUOTE = re.compile('["“”]')
-DEFINITION = re.compile(rf"({NAME})[^\S\n]*(?:::=|:=|=|->|→|⟶)[^\S\n]*")
+
+def read_regex(
+    source: Source, report: Report, alphabet: Characters | None, plus_is_union: bool
+) -> tuple[dict[str, Pattern], Pattern]:
+    """Definitions, then the expression. If every line is a definition, the last is meant."""
+    notation = Notation(report, alphabet, plus_is_union)
+    if not (lines := lines_of(source)):
+        refuse("there is no expression here", Span(source, 0, 0), help="the empty string is `ε`")
+    *earlier, last = lines
+    for line in earlier:
+        if not signs.DEFINITION.match(line.text):
+            fix = "join alternatives with `|`, or name this line: `name = …`"
+            refuse("only the last line can be the expression", line, "not a definition", fix)
+        notation.define(line)
+    head = signs.DEFINITION.match(last.text)
+    # With no blank in it, `x=y` is three characters.
+    if head and head.end() < len(last.text) and re.search(r"[\s→⟶]", head[0]):
+        return notation.definitions, notation.define(last).body
+    return notation.definitions, notation.read(last)
 
 
 @dataclass
@@ -59,7 +58,7 @@ class Notation:
 
     def define(self, line: Span) -> Named:
         """Read a line that DEFINITION matches the start of."""
-        head = DEFINITION.match(line.source.text, line.start, line.end)
+        head = signs.DEFINITION.match(line.source.text, line.start, line.end)
         assert head is not None
         name, place = head[1], Span(line.source, *head.span(1))
         if name in self.definitions:
@@ -74,67 +73,12 @@ class Notation:
         return Named(name, self.definitions[name], span=place)
 
 
-def check_size(source: Source) -> None:
-    if len(source.text) > limits.SOURCE_SIZE:
-        limit = f"the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
-        refuse(f"this text is larger than {limit}", Span(source, 0, 0))
-
-
-def plain_lines(source: Source) -> list[Span]:
-    """The lines that say something, trimmed."""
-    check_size(source)
-    lines: list[Span] = []
-    for found in re.finditer(r"[^\n]+", source.text):
-        text = found[0].strip()
-        if not text or re.match(r"//\s", text) or (text == "//" and lines):
-            continue
-        start = found.start() + found[0].index(text)
-        keeps_blank = _ends_in_escape(text) and start + len(text) < found.end()
-        lines.append(Span(source, start, start + len(text) + keeps_blank))
-    return lines
-
-
-def lines_of(source: Source) -> list[Span]:
-    """The plain lines, except that a `|` at the break joins two of them."""
-    lines: list[Span] = []
-    hangs = False
-    for line in plain_lines(source):
-        text = line.text
-        lines.append(lines.pop().to(line) if lines and (hangs or BAR.match(text)) else line)
-        hangs = bool(BAR.fullmatch(text[-1])) and not _ends_in_escape(text[:-1])
-    return lines
-
-
-def _ends_in_escape(text: str) -> bool:
-    return (len(text) - len(text.rstrip("\\"))) % 2 == 1
-
-
-def read_regex(
-    source: Source, report: Report, alphabet: Characters | None, plus_is_union: bool
-) -> tuple[dict[str, Pattern], Pattern]:
-    """Definitions, then the expression. If every line is a definition, the last is meant."""
-    notation = Notation(report, alphabet, plus_is_union)
-    if not (lines := lines_of(source)):
-        refuse("there is no expression here", Span(source, 0, 0), help="the empty string is `ε`")
-    *earlier, last = lines
-    for line in earlier:
-        if not DEFINITION.match(line.text):
-            fix = "join alternatives with `|`, or name this line: `name = …`"
-            refuse("only the last line can be the expression", line, "not a definition", fix)
-        notation.define(line)
-    head = DEFINITION.match(last.text)
-    # With no blank in it, `x=y` is three characters.
-    if head and head.end() < len(last.text) and re.search(r"[\s→⟶]", head[0]):
-        return notation.definitions, notation.define(last).body
-    return notation.definitions, notation.read(last)
-
-
 class _Reader(Cursor):
     def __init__(self, span: Span, notation: Notation, defining: str = "") -> None:
         super().__init__(span)
         self.notation, self.defining = notation, defining
-        self.bar = BAR_OR_PLUS if notation.plus_is_union else BAR
-        self.plus = RAISED_PLUS if notation.plus_is_union else ANY_PLUS
+        self.bar = signs.BAR_OR_PLUS if notation.plus_is_union else signs.BAR
+        self.plus = signs.RAISED_PLUS if notation.plus_is_union else signs.ANY_PLUS
         self.depth = self.deepest = 0
         self.plain_until = 0  # the end of a word that has proved to be only letters
 
@@ -149,39 +93,22 @@ class _Reader(Cursor):
         voice_doubts(written, notation.report, notation.quotes_are_literal, notation.plus_is_union)
         return pattern
 
-    def accept(self, token: re.Pattern[str]) -> re.Match[str] | None:
-        """Take `token` if it is next. Blanks before it are taken only with it."""
-        start = self.position
-        self.take(LAYOUT)
-        found = self.take(token)
-        self.position = self.position if found else start
-        return found
-
-    def at_operand(self) -> bool:
-        self.take(LAYOUT)
-        enders = (self.bar, CLOSE)
-        return bool(self.peek()) and not any(t.match(self.text, self.position) for t in enders)
+    # A method for each nonterminal
 
     def union(self) -> Pattern:
         options = [self.concatenation(None)]
         while bar := self.accept(self.bar):
-            if dots := self.accept(AND_SO_ON):
-                last = self.concatenation(self.accept(BAR_OR_PLUS))
+            if dots := self.accept(signs.AND_SO_ON):
+                last = self.concatenation(self.accept(signs.BAR_OR_PLUS))
                 options.append(self.run_between(options.pop(), dots, last))
             else:
                 options.append(self.concatenation(bar))
         span = options[0].span.to(options[-1].span)
         return Union(tuple(options), span=span) if options[1:] else options[0]
 
-    def run_between(self, first: Pattern, dots: re.Match[str], last: Pattern) -> Pattern:
-        """The books' `0 | 1 | ... | 9`."""
-        low, high = (getattr(end, "characters", Characters(())) for end in (first, last))
-        run = characters_between(low, high, Span(self.source, *dots.span()))
-        return Symbol(run & (self.notation.alphabet or run), span=first.span.to(last.span))
-
     def concatenation(self, after: re.Match[str] | None) -> Pattern:
         parts = [self.repetition(after)]
-        while (dot := self.accept(DOT)) or self.at_operand():
+        while (dot := self.accept(signs.DOT)) or self.at_operand():
             parts.append(self.repetition(dot))
         span = parts[0].span.to(parts[-1].span)
         return Concatenation(tuple(parts), span=span) if parts[1:] else parts[0]
@@ -197,6 +124,72 @@ class _Reader(Cursor):
         self.deepest = max(self.deepest, outer_deepest)
         return pattern
 
+    def atom(self) -> Pattern:
+        start, character = self.position, self.peek()
+        self.notation.atoms += 1
+        if self.notation.atoms > limits.ATOMS:
+            message = f"there are more than the limit of {limits.ATOMS:,} symbols and groups"
+            refuse(message, self.at(start))
+        if self.take(signs.OPEN):
+            return self.group(start)
+        if self.take(signs.EPSILON):
+            return Epsilon(span=self.since(start))
+        if self.take(signs.EMPTY_SET):
+            return Symbol(Characters(()), span=self.since(start))
+        if self.notation.quotes_are_literal and self.take(signs.QUOTE):
+            return self.quoted(start)
+        if braced := self.take(signs.BRACED_NAME):
+            return self.named(braced[1], self.since(start))
+        if name := self.bare_name():
+            return self.named(name, self.since(start))
+        if self.take(signs.ANY_SYMBOL):
+            return Symbol(self.notation.alphabet or EVERYTHING, span=self.since(start))
+        if character != "." and self.take(signs.ELLIPSIS):
+            fix = "put them between bars, `0 | 1 | … | 9`, or write a class, `[0-9]`"
+            refuse("these dots stand for nothing here", self.since(start), help=fix)
+        if self.bounds() or self.take(signs.DOT):
+            span, fix = self.since(start), f"for the character itself, write `\\{character}`"
+            refuse(f"this `{span.text}` has nothing before it to work on", span, help=fix)
+        if character in "{}]":
+            problem = "starts neither a count such as `{2,3}` nor a `{name}`"
+            message = f"this `{character}` {problem if character == '{' else 'closes nothing'}"
+            refuse(message, self.at(start), help=f"for the character itself, write `\\{character}`")
+        return self.symbol()
+
+    def group(self, start: int) -> Pattern:
+        self.depth += 1
+        self.reach(self.depth)
+        if self.accept(signs.CLOSE):
+            refuse("these brackets are empty", self.since(start), help="the empty string is `ε`")
+        self.take(signs.LAYOUT)
+        inner = self.union() if self.peek() else None
+        if inner is None or not self.accept(signs.CLOSE):
+            fix = "add a `)`; for the character itself, write `\\(`"
+            refuse("this `(` is never closed", self.at(start), help=fix)
+        self.depth -= 1
+        return replace(inner, span=self.since(start))
+
+    # Looking at what comes next
+
+    def accept(self, token: re.Pattern[str]) -> re.Match[str] | None:
+        """Take `token` if it is next. Blanks before it are taken only with it."""
+        start = self.position
+        self.take(signs.LAYOUT)
+        found = self.take(token)
+        self.position = self.position if found else start
+        return found
+
+    def at_operand(self) -> bool:
+        self.take(signs.LAYOUT)
+        enders = (self.bar, signs.CLOSE)
+        return bool(self.peek()) and not any(t.match(self.text, self.position) for t in enders)
+
+    def run_between(self, first: Pattern, dots: re.Match[str], last: Pattern) -> Pattern:
+        """The books' `0 | 1 | ... | 9`."""
+        low, high = (getattr(end, "characters", Characters(())) for end in (first, last))
+        run = characters_between(low, high, Span(self.source, *dots.span()))
+        return Symbol(run & (self.notation.alphabet or run), span=first.span.to(last.span))
+
     def reach(self, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
         if depth > limits.NESTING:
@@ -204,13 +197,17 @@ class _Reader(Cursor):
             refuse(message, self.at(self.position - 1))
 
     def bounds(self) -> tuple[int, int | None] | None:
-        for operator, bounds in ((STAR, (0, None)), (self.plus, (1, None)), (OPTION, (0, 1))):
+        for operator, bounds in (
+            (signs.STAR, (0, None)),
+            (self.plus, (1, None)),
+            (signs.OPTION, (0, 1)),
+        ):
             if self.accept(operator):
                 return bounds
-        if power := self.take(POWER):
+        if power := self.take(signs.POWER):
             copies = int(unicodedata.normalize("NFKC", power[0]))
             return copies, copies
-        if not (count := self.accept(COUNT)):
+        if not (count := self.accept(signs.COUNT)):
             return None
         span = self.since(count.start())
         if any(
@@ -231,54 +228,11 @@ class _Reader(Cursor):
         fix = f"the empty string is `ε`, and the character itself is `\\{sign[0]}`"
         refuse(f"this `{sign}` has nothing on its {side}", self.at(operator.start()), help=fix)
 
-    def atom(self) -> Pattern:
-        start, character = self.position, self.peek()
-        self.notation.atoms += 1
-        if self.notation.atoms > limits.ATOMS:
-            message = f"there are more than the limit of {limits.ATOMS:,} symbols and groups"
-            refuse(message, self.at(start))
-        if self.take(OPEN):
-            return self.group(start)
-        if self.take(EPSILON):
-            return Epsilon(span=self.since(start))
-        if self.take(EMPTY_SET):
-            return Symbol(Characters(()), span=self.since(start))
-        if self.notation.quotes_are_literal and self.take(QUOTE):
-            return self.quoted(start)
-        if braced := self.take(BRACED_NAME):
-            return self.named(braced[1], self.since(start))
-        if name := self.bare_name():
-            return self.named(name, self.since(start))
-        if self.take(ANY_SYMBOL):
-            return Symbol(self.notation.alphabet or EVERYTHING, span=self.since(start))
-        if character != "." and self.take(ELLIPSIS):
-            fix = "put them between bars, `0 | 1 | … | 9`, or write a class, `[0-9]`"
-            refuse("these dots stand for nothing here", self.since(start), help=fix)
-        if self.bounds() or self.take(DOT):
-            span, fix = self.since(start), f"for the character itself, write `\\{character}`"
-            refuse(f"this `{span.text}` has nothing before it to work on", span, help=fix)
-        if character in "{}]":
-            problem = "starts neither a count such as `{2,3}` nor a `{name}`"
-            message = f"this `{character}` {problem if character == '{' else 'closes nothing'}"
-            refuse(message, self.at(start), help=f"for the character itself, write `\\{character}`")
-        return self.symbol()
-
-    def group(self, start: int) -> Pattern:
-        self.depth += 1
-        self.reach(self.depth)
-        if self.accept(CLOSE):
-            refuse("these brackets are empty", self.since(start), help="the empty string is `ε`")
-        self.take(LAYOUT)
-        inner = self.union() if self.peek() else None
-        if inner is None or not self.accept(CLOSE):
-            fix = "add a `)`; for the character itself, write `\\(`"
-            refuse("this `(` is never closed", self.at(start), help=fix)
-        self.depth -= 1
-        return replace(inner, span=self.since(start))
+    # Characters and names
 
     def quoted(self, start: int) -> Pattern:
         parts: list[Pattern] = []
-        while not self.take(QUOTE):
+        while not self.take(signs.QUOTE):
             if self.peek() in ("", "\n"):
                 fix = 'for the character itself, write `\\"`'
                 refuse("this quote is never closed", self.at(start), help=fix)
@@ -317,7 +271,7 @@ class _Reader(Cursor):
         known = self.notation.definitions
         if self.position < self.plain_until or not (known or self.defining):
             return None
-        if not (word := WORD.match(self.text, self.position, self.end)):
+        if not (word := signs.WORD.match(self.text, self.position, self.end)):
             return None
         text, span = word[0], Span(self.source, *word.span())
         names = "|".join(sorted((name for name in known if name in text), key=len, reverse=True))
@@ -350,3 +304,41 @@ class _Reader(Cursor):
         fix = f"did you mean `{guess}`?" if guess else f"define it on an earlier line: `{name} = …`"
         is_bare = span.text == name
         refuse(f"`{name}` is not defined", span, help=f"{fix} Or, {as_letters}" if is_bare else fix)
+
+
+# Lines
+
+
+def _check_size(source: Source) -> None:
+    if len(source.text) > limits.SOURCE_SIZE:
+        limit = f"the limit of {limits.SOURCE_SIZE // limits.MEGABYTE} MB"
+        refuse(f"this text is larger than {limit}", Span(source, 0, 0))
+
+
+def plain_lines(source: Source) -> list[Span]:
+    """The lines that say something, trimmed."""
+    _check_size(source)
+    lines: list[Span] = []
+    for found in re.finditer(r"[^\n]+", source.text):
+        text = found[0].strip()
+        if not text or re.match(r"//\s", text) or (text == "//" and lines):
+            continue
+        start = found.start() + found[0].index(text)
+        keeps_blank = _ends_in_escape(text) and start + len(text) < found.end()
+        lines.append(Span(source, start, start + len(text) + keeps_blank))
+    return lines
+
+
+def lines_of(source: Source) -> list[Span]:
+    """The plain lines, except that a `|` at the break joins two of them."""
+    lines: list[Span] = []
+    hangs = False
+    for line in plain_lines(source):
+        text = line.text
+        lines.append(lines.pop().to(line) if lines and (hangs or signs.BAR.match(text)) else line)
+        hangs = bool(signs.BAR.fullmatch(text[-1])) and not _ends_in_escape(text[:-1])
+    return lines
+
+
+def _ends_in_escape(text: str) -> bool:
+    return (len(text) - len(text.rstrip("\\"))) % 2 == 1

@@ -18,11 +18,15 @@ from glasscc.tracing import Emit, ignore
 
 @dataclass(frozen=True)
 class Started:
+    """The DFA's start is the ε-closure of the NFA's."""
+
     closure: frozenset[int]
 
 
 @dataclass(frozen=True)
 class Moved:
+    """One entry of the table: ε-closure(move(state, symbol)) is the subset numbered `target`."""
+
     state: int
     symbol: int
     move: frozenset[int]
@@ -38,9 +42,10 @@ def determinise(nfa: NFA, emit: Emit = ignore) -> DFA:
     symbols, moves = _moves_by_symbol(nfa)
     found, table = _Found(nfa), []
     subsets = found.subsets
-    emit(Started(found.members(found.closure_of((nfa.start,)))))
+    start = found.closure_of((nfa.start,))
+    emit(Started(found.members(start)))
     for state, subset in enumerate(subsets):  # the list grows as we go: it is the queue too
-        reached: dict[int, list[int]] = defaultdict(list)
+        reached: dict[int, list[int]] = defaultdict(list)  # move(subset, symbol), for each symbol
         for symbol, destination in chain.from_iterable(map(moves.__getitem__, subset)):
             reached[symbol].append(destination)
         row = []
@@ -54,17 +59,24 @@ def determinise(nfa: NFA, emit: Emit = ignore) -> DFA:
         table.append(tuple(row))
         found.count_row(len(row), filled=len(reached))
 
+    accepting = _accepting(nfa, subsets)
+    # A machine that was deterministic already keeps its own names.
+    is_same = all(len(subset) == 1 for subset in subsets) and not nfa.has_made_up_names
+    names = tuple(nfa.states[state] for [state] in subsets) if is_same else _names(nfa, subsets)
+    return DFA(
+        names, start, accepting, symbols, tuple(table), tuple(subsets), is_same, span=nfa.span
+    )
+
+
+def _accepting(nfa: NFA, subsets: list[Subset]) -> dict[int, str]:
+    """A subset accepts if a member does. In a lexer, the earliest rule names the token."""
     rank = {state: place for place, state in enumerate(nfa.accepting)}
     all_finals = frozenset(rank)
-    accepting = {
+    return {
         state: nfa.accepting[min(finals, key=rank.__getitem__)]
         for state, subset in enumerate(subsets)
         if (finals := all_finals.intersection(subset))
     }
-    # A machine that was deterministic already keeps its own names.
-    is_same = all(len(subset) == 1 for subset in subsets) and not nfa.has_made_up_names
-    names = tuple(nfa.states[state] for [state] in subsets) if is_same else _names(nfa, subsets)
-    return DFA(names, 0, accepting, symbols, tuple(table), tuple(subsets), is_same, span=nfa.span)
 
 
 class _Found:

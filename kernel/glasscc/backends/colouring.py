@@ -118,12 +118,14 @@ class _Colouring:
         self.reconsider(self.nodes)
 
     def is_crowded(self, node: str) -> bool:
+        """Of significant degree, in Appel's words: its neighbours might take every register."""
         return node in self.fixed or len(self.adjacent[node]) >= self.k
 
     def priority(self, node: str) -> float:
         return self.costs[node] / max(1, len(self.adjacent[node]))
 
     def find(self, node: str) -> str:
+        """The node that stands for it, after any coalescing."""
         while node in self.merged_into:
             node = self.merged_into[node]
         return node
@@ -157,16 +159,15 @@ class _Colouring:
             kept, merged = sorted(map(self.find, self.graph.moves[index]), key=self.seniority)
             if index not in self.open_moves[kept]:
                 continue
-            if kept != merged and (merged in self.fixed or kept in self.adjacent[merged]):
+            if kept == merged:
+                pass  # other merges have joined its ends already
+            elif merged in self.fixed or kept in self.adjacent[merged]:
                 self.emit(Constrained(kept, merged))
-            elif kept != merged and (test := self.test_passed(kept, merged)):
+            elif test := self.test_passed(kept, merged):
                 self.emit(Coalesced(kept, merged, test))
                 self.merge(kept, merged)
-            elif kept != merged:
-                self.tries[index] += 1
-                if self.tries[index] < MOST_TRIES:
-                    self.waiting[kept].append(index)
-                    self.waiting[merged].append(index)
+            else:
+                self.put_off(index, kept, merged)
                 continue
             self.close(index)
             return True
@@ -231,6 +232,13 @@ class _Colouring:
             self.costs[kept] += self.costs[merged]
             heapq.heappush(self.to_spill, (self.priority(kept), self.rank[kept]))
 
+    def put_off(self, index: int, *ends: str) -> None:
+        """The move may pass a test later, when its ends or their neighbours are less crowded."""
+        self.tries[index] += 1
+        if self.tries[index] < MOST_TRIES:
+            for end in ends:
+                self.waiting[end].append(index)
+
     def retry_moves(self, nodes: Iterable[str]) -> None:
         for node in nodes:
             while self.waiting[node]:
@@ -262,6 +270,7 @@ class _Colouring:
                 self.reconsider([other])
 
     def select(self) -> dict[str, str]:
+        """Pop each node, and give it a register that no neighbour has taken."""
         members: dict[str, list[str]] = {}
         for node in self.merged_into:
             members.setdefault(self.find(node), []).append(node)

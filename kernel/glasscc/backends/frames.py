@@ -42,6 +42,7 @@ class FrameLayout:
 
 
 def lay_out(function: ir.Function, allocation: Allocation, target: Target) -> FrameLayout:
+    """Go down the frame as it is drawn above. `depth` is the bytes used below the frame pointer."""
     variables: dict[Var, int] = {}
     arrivals: dict[Var, str] = {}
     places, _ = target.pass_arguments(map(scalar_of, function.parameters))
@@ -66,18 +67,32 @@ def lay_out(function: ir.Function, allocation: Allocation, target: Target) -> Fr
             saved_registers[register] = -depth
 
     calls = [instruction for instruction in function.body if isinstance(instruction, ir.Call)]
-    outgoing = max(
-        (target.pass_arguments(map(scalar_of, call.arguments))[1] for call in calls), default=0
-    )
-    outgoing = 0 if target.pushes_arguments else outgoing
+    outgoing = _outgoing(calls, target)
     size = round_up(target.linkage + depth + outgoing, target.stack_alignment) - target.linkage
     moves_stack = any(isinstance(instruction, ir.Allocate) for instruction in function.body)
     moves_stack |= target.pushes_arguments
     # `main` looks at the caller's frame pointer, to tell whether it should end the program.
     if function.tuning is None or moves_stack or function.name == "main":
         return FrameLayout(variables, saved_registers, arrivals, outgoing, size)
-    size = size if depth > target.linkage_below or calls else -target.linkage
-    return FrameLayout(variables, saved_registers, arrivals, outgoing, size, False, not calls)
+    if depth <= target.linkage_below and not calls:
+        size = -target.linkage  # no frame at all
+    return FrameLayout(
+        variables,
+        saved_registers,
+        arrivals,
+        outgoing,
+        size,
+        has_frame_pointer=False,
+        is_leaf=not calls,
+    )
+
+
+def _outgoing(calls: list[ir.Call], target: Target) -> int:
+    """All the calls share one area for their arguments, so the largest decides its size."""
+    if target.pushes_arguments:
+        return 0
+    sizes = (target.pass_arguments(map(scalar_of, call.arguments))[1] for call in calls)
+    return max(sizes, default=0)
 
 
 def _in_memory(function: ir.Function, allocation: Allocation) -> list[Var]:

@@ -18,6 +18,8 @@ from glasscc.grammars.trees import Tree, from_leftmost
 
 
 class Item(NamedTuple):
+    """The body, as far as the dot, derives the tokens from `origin` up to this column."""
+
     production: Production
     dot: int
     origin: int
@@ -50,6 +52,8 @@ def _follow(rules: Rules) -> dict[str, set[str]]:
 
 
 class Chart:
+    """A column for each position, filled by Earley's three moves: predict, scan and complete."""
+
     def __init__(self, rules: Rules, tokens: Sequence[str]) -> None:
         self.rules = rules.useful  # so that a prefix which survives can be completed
         self.tokens = (*tokens, rules.end) if rules.reads_end_marker else tuple(tokens)
@@ -58,25 +62,32 @@ class Chart:
         self._predict(self.rules.start, 0)
         for position, token in enumerate(self.tokens):
             self._close(position, token)
-            scanned = self.columns[position].waiting.get(token)
-            if not scanned or token in self.rules.by_head:
+            if not self._scan(position, token):
                 break
-            self.columns.append(Column())
-            for item in scanned:
-                self.columns[-1].advance(item, position)
         self._close(self.read, None)  # in full, to learn all that could have come next
 
     def _predict(self, symbol: str, position: int) -> None:
+        """`symbol` is wanted here, so any of its productions may begin here."""
         for production in self.rules.by_head.get(symbol, ()):
             if Item(production, 0, position) not in self.columns[position].splits:
                 self.columns[position].add(Item(production, 0, position), position)
+
+    def _scan(self, position: int, token: str) -> bool:
+        """Start the next column with the items that were waiting for `token`, if any were."""
+        scanned = self.columns[position].waiting.get(token)
+        if not scanned or token in self.rules.by_head:
+            return False
+        self.columns.append(Column())
+        for item in scanned:
+            self.columns[-1].advance(item, position)
+        return True
 
     def _close(self, position: int, token: str | None) -> None:
         """Predict and complete. A phrase that `token` cannot follow is left in the queue.
 
         Otherwise each token of a right-recursive list would finish every list that ends there.
         """
-        column, follow, left = self.columns[position], _follow(self.rules), []
+        column, follow, put_off = self.columns[position], _follow(self.rules), []
         for item in column.queue:  # it grows as we go
             production, dot, origin = item
             if dot < len(production.body):
@@ -87,17 +98,22 @@ class Chart:
                 if (symbol, position) in column.finished:  # it has already derived ε here
                     column.advance(item, position)
             elif token is not None and token not in follow[production.head]:
-                left.append(item)
-            elif (production.head, origin) in column.finished:
-                column.finished[production.head, origin].append(production)
+                put_off.append(item)
             else:
-                column.finished[production.head, origin] = [production]
-                parents = self.columns[origin].waiting.get(production.head, ())
-                for parent in parents:
-                    column.advance(parent, origin)
-                self._work += len(parents)
+                self._complete(production, origin, column)
         self._spend(len(column.queue))
-        column.queue = left
+        column.queue = put_off
+
+    def _complete(self, production: Production, origin: int, column: Column) -> None:
+        """Its head has been found, so move the dot of each item that was waiting for that."""
+        if (production.head, origin) in column.finished:  # they have moved already
+            column.finished[production.head, origin].append(production)
+            return
+        column.finished[production.head, origin] = [production]
+        parents = self.columns[origin].waiting.get(production.head, ())
+        for parent in parents:
+            column.advance(parent, origin)
+        self._work += len(parents)
 
     def _spend(self, work: int) -> None:
         self._work += work
@@ -126,9 +142,8 @@ class Chart:
         if not self.is_accepted:
             return []
         first, second = (list(self._leftmost(turn_off)) for turn_off in (False, True))
-        return [
-            from_leftmost(self.rules, d) for d in ([first] if first == second else [first, second])
-        ]
+        derivations = [first] if first == second else [first, second]
+        return [from_leftmost(self.rules, derivation) for derivation in derivations]
 
     def _leftmost(self, turn_off: bool) -> Iterator[Production]:
         """Take the first way everywhere; or, with `turn_off`, the second way at the first fork."""

@@ -83,6 +83,7 @@ class LLTable(Parser):
         return ending
 
     def _parse(self, tokens: list[str], emit: Emit, recover: bool) -> Ending:
+        """The stack holds what is still to be read. Expand a nonterminal; match a terminal."""
         stack, position, last = [self.rules.end, self.rules.start], 0, len(tokens) - 1
         is_recovering = False  # from an error until the next match, further errors are its echoes
         steps = 0

@@ -79,30 +79,8 @@ class LRTable(Parser):
         counts = f"{len(self.states):,} states and {len(self.conflicts):,} conflicts"
         return f"<{NAMES[self.method]} table with {counts}>"
 
-    def lookaheads(self, state: State, index: int) -> list[str]:
-        """The terminals on which item number `index` reduces, once its dot is at the end."""
-        if self.method == "lr0":
-            return list(self.columns)
-        if self.method == "slr":
-            follow = self.sets.follow.get(state.items[index].production.head, {self.rules.end})
-            return self._in_order(follow)
-        bits, terminals = state.lookaheads[index], []
-        while lowest := bits & -bits:
-            terminals.append(self.columns[lowest.bit_length() - 1])
-            bits ^= lowest
-        return terminals
-
-    def items_behind(self, state: int, terminal: str, action: Action) -> list[Item]:
-        """The items that put `action` in the table."""
-        items = self.states[state].items
-        if action.kind == "shift":
-            return [item for item in items if item.next_symbol == terminal]
-        reduced = action.production or self.rules.goal
-        return [
-            i for i in items if i.production is reduced and i.next_symbol in (None, self.rules.end)
-        ]
-
     def _row(self, state: State) -> dict[str, tuple[Action, ...]]:
+        """Shift where goto has a terminal, and reduce by each finished item on its lookaheads."""
         rules = self.rules
         row: dict[str, tuple[Action, ...]] = {
             symbol: (Action("shift", target),)
@@ -129,15 +107,28 @@ class LRTable(Parser):
                 self.conflicts.append(LRConflict(state.number, terminal, actions))
         return row
 
+    def lookaheads(self, state: State, index: int) -> list[str]:
+        """The terminals on which item number `index` reduces, once its dot is at the end."""
+        if self.method == "lr0":
+            return list(self.columns)
+        if self.method == "slr":
+            follow = self.sets.follow.get(state.items[index].production.head, {self.rules.end})
+            return self._in_order(follow)
+        bits, terminals = state.lookaheads[index], []
+        while lowest := bits & -bits:
+            terminals.append(self.columns[lowest.bit_length() - 1])
+            bits ^= lowest
+        return terminals
+
     def _by_precedence(
         self, state: int, terminal: str, actions: tuple[Action, ...]
     ) -> tuple[Action, ...]:
         """What is left once `%left` and its like have spoken, as in yacc."""
-        left = sorted(actions, key=lambda a: a.production.number if a.production else -1)
+        rivals = sorted(actions, key=lambda a: a.production.number if a.production else -1)
         declared = self.rules.precedence
-        for action in left[1:]:
+        for action in rivals[1:]:
             production = action.production
-            if not (production and left[0].kind == "shift" and terminal in declared):
+            if not (production and rivals[0].kind == "shift" and terminal in declared):
                 break
             terminals = [symbol for symbol in production.body if symbol not in self.rules.by_head]
             like = production.precedence_of or (terminals[-1] if terminals else "")
@@ -147,10 +138,10 @@ class LRTable(Parser):
                 by = "associativity" if is_tie else "precedence"
                 self.rulings.append(Ruling(state, terminal, production, like, winner, by))
                 if winner == "error":
-                    others = [other for other in left[1:] if other is not action]
+                    others = [other for other in rivals[1:] if other is not action]
                     return tuple(others) if len(others) > 1 else ()
-                left.remove(action if winner == "shift" else left[0])
-        return tuple(left)
+                rivals.remove(action if winner == "shift" else rivals[0])
+        return tuple(rivals)
 
     def _unreachable(self) -> set[int]:
         unseen, pending = set(range(1, len(self.states))), [0]
@@ -162,6 +153,16 @@ class LRTable(Parser):
                     unseen.remove(target)
                     pending.append(target)
         return unseen
+
+    def items_behind(self, state: int, terminal: str, action: Action) -> list[Item]:
+        """The items that put `action` in the table."""
+        items = self.states[state].items
+        if action.kind == "shift":
+            return [item for item in items if item.next_symbol == terminal]
+        reduced = action.production or self.rules.goal
+        return [
+            i for i in items if i.production is reduced and i.next_symbol in (None, self.rules.end)
+        ]
 
     def parse(self, tokens: Sequence[str], emit: Emit = ignore, recover: bool = False) -> Ending:
         emit(ending := shift_reduce.parse(self, [*tokens, self.rules.end], emit, recover))

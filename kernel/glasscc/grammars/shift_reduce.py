@@ -39,6 +39,7 @@ class Unwound:
 
 
 def parse(table: LRTable, tokens: list[str], emit: Emit, recover: bool) -> Ending:
+    """The stack holds states. The top one and the next token choose the action."""
     stack, position, since_error = [0], 0, QUIET_SHIFTS
     gotos: dict[tuple[int, int], int] = {}
     steps = 0

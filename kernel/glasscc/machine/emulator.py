@@ -54,6 +54,33 @@ class Machine:
         self.booster = Booster(self)
         console.instructions = lambda: self.executed
 
+    def execute(self, count: int) -> None:
+        """The heart of the machine. A step does one instruction, and says which is next."""
+        steps, decode, pc, done = self.steps, self.decode, self.pc, 0
+        try:
+            for done in range(count):  # noqa: B007
+                pc = (steps[pc] or decode(pc))()
+            done = count
+        finally:
+            self.pc = pc
+            self.executed += done
+
+    def decode(self, index: int) -> Step:
+        step = self.steps[index] = self.instrument(index, self.plain(index))
+        return step
+
+    def plain(self, index: int) -> Step:
+        """The instruction as a closure over its operands, with nobody watching."""
+        cpu = self.cpu
+        if index == self._abort:
+            raise Fault(cpu.memory.c_string(cpu.registers[A0]).decode("utf-8", "replace"))
+        if index == cpu.end:
+            raise _RanOffTheEnd
+        semantics = self.image.statements[index].instruction.semantics
+        return semantics(cpu, index + 1, *self.image.values(index))
+
+    # Running. The booster takes over a long run, and translates it to WebAssembly.
+
     def run(self, limit: int | None = None) -> Result:
         """Run to the end, or raise RunError."""
         try:
@@ -120,17 +147,6 @@ class Machine:
         self.pc = self.plain(self.pc)()
         self.executed += 1
 
-    def execute(self, count: int) -> None:
-        """The heart of the machine."""
-        steps, decode, pc, done = self.steps, self.decode, self.pc, 0
-        try:
-            for done in range(count):  # noqa: B007
-                pc = (steps[pc] or decode(pc))()
-            done = count
-        finally:
-            self.pc = pc
-            self.executed += done
-
     def execute_until(self, goal: int, until: Callable[[], bool]) -> None:
         steps, decode = self.steps, self.decode
         while self.executed < goal:
@@ -139,18 +155,7 @@ class Machine:
             if until():
                 return
 
-    def decode(self, index: int) -> Step:
-        step = self.steps[index] = self.instrument(index, self.plain(index))
-        return step
-
-    def plain(self, index: int) -> Step:
-        cpu = self.cpu
-        if index == self._abort:
-            raise Fault(cpu.memory.c_string(cpu.registers[A0]).decode("utf-8", "replace"))
-        if index == cpu.end:
-            raise _RanOffTheEnd
-        semantics = self.image.statements[index].instruction.semantics
-        return semantics(cpu, index + 1, *self.image.values(index))
+    # Faults
 
     def enter_handler(self, fault: Fault) -> bool:
         """Hand a fault to the program's own exception handler, if it has one that is free."""

@@ -45,6 +45,7 @@ def solve(graph: FlowGraph, analysis: Analysis[Value], emit: Emit = ignore) -> S
     """Go round the blocks until nothing changes."""
     is_forward, guess = analysis.direction == "forward", analysis.first_guess
     order = graph.blocks if is_forward else graph.blocks[::-1]
+    # What arrives at each block, and what leaves it: IN and OUT, or going backward OUT and IN.
     met: dict[Block, Value] = {} if guess is None else dict.fromkeys(order, guess)
     result = dict(met)
     stale = set(order)  # any other block would only give its last answer again
@@ -56,14 +57,17 @@ def solve(graph: FlowGraph, analysis: Analysis[Value], emit: Emit = ignore) -> S
             if block not in stale:
                 continue
             stale.remove(block)
-            sources, readers = block.predecessors, block.successors
-            if not is_forward:
-                sources, readers = readers, sources
+            if is_forward:
+                sources, readers = block.predecessors, block.successors
+                is_boundary = block is graph.entry
+            else:
+                sources, readers = block.successors, block.predecessors
+                is_boundary = isinstance(block.last, ir.Return)
             inputs = [result[source] for source in sources if source in result]
-            if block is graph.entry if is_forward else isinstance(block.last, ir.Return):
+            if is_boundary:
                 inputs.append(analysis.boundary)
             if not inputs and guess is None:
-                continue
+                continue  # nothing has reached it yet
             arriving = reduce(analysis.meet, inputs) if inputs else met[block]
             leaving = analysis.transfer(block, arriving)
             if (arriving, leaving) != (met.get(block), result.get(block)):

@@ -82,9 +82,9 @@ class FlowGraph:
                 successor.predecessors.append(block)
 
     def fall_through(self, block: Block) -> Block | None:
-        return (
-            None if isinstance(block.last, ir.Jump | ir.Return) else self.blocks[block.number + 1]
-        )
+        if isinstance(block.last, ir.Jump | ir.Return):
+            return None
+        return self.blocks[block.number + 1]
 
     @cached_property
     def order(self) -> list[Block]:

@@ -20,7 +20,8 @@ from glasscc.machine.calls import Calls
 from glasscc.machine.emulator import Machine
 from glasscc.machine.program import AssembledProgram
 from glasscc.machine.registers import FLOAT_NUMBERS
-from glasscc.machine.timeline import Tape, Timeline
+from glasscc.machine.tape import Tape
+from glasscc.machine.timeline import Timeline
 from glasscc.runtime import debugger_views as views
 from glasscc.runtime.debugger_code import Code, Row
 from glasscc.runtime.debugger_subjects import Compiled, Handwritten

@@ -13,7 +13,8 @@ from dataclasses import dataclass, replace
 from glasscc.frontend.types import Type
 from glasscc.machine.processor import address_of
 from glasscc.machine.semantics import Step
-from glasscc.machine.timeline import Tape, Timeline
+from glasscc.machine.tape import Tape
+from glasscc.machine.timeline import Timeline
 from glasscc.runtime import inspection
 from glasscc.runtime import recording_sentences as sentences
 from glasscc.runtime.inspection_calls import is_cell

@@ -23,7 +23,7 @@ def liveness(graph: FlowGraph, aliases: Aliases | None = None) -> Analysis[Live]
 
     def transfer(block: Block, live: Live) -> Live:
         if not (aliases and exposed):
-            return block.used_first | (live - block.assigned)
+            return block.used_first | (live - block.assigned)  # IN = use ∪ (OUT − def)
         for instruction in reversed(block.instructions):
             used = aliases.read_unseen(instruction).union(used_by(instruction))
             live = used | (live - {written_by(instruction)})

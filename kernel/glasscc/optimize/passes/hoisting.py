@@ -18,6 +18,7 @@ MOVABLE = (*PURE, ir.Load)
 
 
 def hoist_invariants(editor: Editor) -> None:
+    """Move each invariant instruction to the preheader of the outermost loop that it can leave."""
     facts = editor.facts
     moved: dict[Loop, Counter[Operand]] = {loop: Counter() for loop in facts.loops.all}
 
@@ -27,8 +28,8 @@ def hoist_invariants(editor: Editor) -> None:
 
     def can_leave(step: ir.Instruction, dest: Var, loop: Loop) -> bool:
         if any(loop.assignments[v] > moved[loop][v] for v in used_by(step)):
-            return False
-        # Then every use of `dest`, in the loop or after it, gets its value from here.
+            return False  # an operand is still assigned inside the loop
+        # Every use of `dest`, in the loop or after it, must get its value from here.
         if loop.assignments[dest] > 1 or dest in facts.live.at_start[loop.header]:
             return False
         if len(moved[loop]) == MOST:
@@ -48,13 +49,16 @@ def hoist_invariants(editor: Editor) -> None:
         return not has_calls and all(facts.loops.dominators.dominates(block, end) for end in ends)
 
     for block in facts.graph.order:
-        inner = facts.loops.innermost.get(block)
-        for step in block.instructions if inner else ():
-            if not (inner and isinstance(step, MOVABLE) and can_leave(step, step.dest, inner)):
+        if (inner := facts.loops.innermost.get(block)) is None:
+            continue
+        for step in block.instructions:
+            if not (isinstance(step, MOVABLE) and can_leave(step, step.dest, inner)):
                 continue
-            is_risky, left = can_fault(step), [inner]
+            # A division or a load must not fault where the program would never have run it.
+            is_risky = can_fault(step)
             if is_risky and not is_sure_to_run(step, block, inner):
                 continue
+            left = [inner]  # the loops that it leaves, from the inside out
             while not is_risky and (outer := left[-1].outer) and can_leave(step, step.dest, outer):
                 left.append(outer)
             for loop in left:

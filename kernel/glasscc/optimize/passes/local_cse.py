@@ -20,6 +20,7 @@ def share_in_blocks(editor: Editor) -> None:
 
 
 def _reuse(editor: Editor, dag: Dag, step: ir.Instruction) -> None:
+    """If the DAG has its value already, and something still holds that, copy it from there."""
     dest = written_by(step)
     # An `i := i + 1` is left alone, so that the loop passes can recognise it.
     if dest is None or dest in used_by(step) or (found := dag.find(step)) is None:

@@ -1,11 +1,13 @@
 """Strength reduction: where a loop computes `&a + 4*i`, keep that in a variable, and add 4 to it.
 
 Each value is first written as a polynomial in the loop's induction variables and invariants. Those
-that differ only by a constant, such as the addresses of `a[i]` and `a[i + 1]`, share one variable.
+that differ only by a constant, such as the addresses of `a[i]` and `a[i + 1]`, share one variable,
+the family's *follower*.
 """
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 from glasscc.arithmetic import Scalar, wrap
 from glasscc.ir import code as ir
@@ -43,16 +45,22 @@ def reduce_strength(editor: Editor) -> None:
         found = induction_variables(loops, loop)
         if not (counters := {v: s for v, s in found.items() if v.scalar is not Scalar.POINTER}):
             continue
-        derived = list(_derived(editor, loop, counters))
-        steps = {each.instruction for each in derived}
-        wanted = {v for step in loop.instructions if step not in steps for v in used_by(step)}
-        families: dict[Hashable, list[Derived]] = {}
-        for each in (each for each in derived if each.instruction.dest in wanted):
-            varying = frozenset((term, n) for term, n in each.form.items() if term)
-            families.setdefault((varying, each.instruction.dest.scalar), []).append(each)
-        worthwhile = (f for f in families.values() if _pays(editor, f, counters[f[0].counter]))
-        for family, _ in zip(worthwhile, range(MOST_FOLLOWERS), strict=False):
+        families = _families(loop, list(_derived(editor, loop, counters)))
+        worthwhile = (f for f in families if _pays(editor, f, counters[f[0].counter]))
+        for family in islice(worthwhile, MOST_FOLLOWERS):
             _follow(editor, loop, family, counters[family[0].counter])
+
+
+def _families(loop: Loop, derived: list[Derived]) -> list[list[Derived]]:
+    """Group the values that the rest of the loop uses, by all but their constant terms."""
+    steps = {each.instruction for each in derived}
+    wanted = {v for step in loop.instructions if step not in steps for v in used_by(step)}
+    families: dict[Hashable, list[Derived]] = {}
+    for each in derived:
+        if (dest := each.instruction.dest) in wanted:
+            varying = frozenset((term, n) for term, n in each.form.items() if term)
+            families.setdefault((varying, dest.scalar), []).append(each)
+    return list(families.values())
 
 
 def _derived(editor: Editor, loop: Loop, counters: Counters) -> Iterator[Derived]:
@@ -72,18 +80,18 @@ def _derived(editor: Editor, loop: Loop, counters: Counters) -> Iterator[Derived
                 forms[dest] = form
                 if len(forms) > MOST_FORMS:
                     del forms[next(iter(forms))]
-                if isinstance(step, ir.Binary | ir.Offset) and (
-                    i := _counter_of(dest, form, counters)
-                ):
-                    yield Derived(step, block, i, form)
+                counter = _counter_of(dest, form, counters)
+                if counter and isinstance(step, ir.Binary | ir.Offset):
+                    yield Derived(step, block, counter, form)
         at_end[block] = forms
 
 
 def _form(step: ir.Instruction, forms: Forms, loop: Loop, counters: Counters) -> Polynomial | None:
-    parts = []
+    """The polynomial that `step` computes, if those of its operands are known."""
     for operand in (*read_by(step), written_by(step)):
         if operand is None or operand.scalar not in WORDS:
             return None
+    parts = []
     for operand in read_by(step):
         is_atom = operand in counters or not loop.assignments[operand]
         if not (is_atom or operand in forms):
@@ -133,17 +141,16 @@ def _pays(editor: Editor, family: list[Derived], increments: list[Increment]) ->
 
 
 def _follow(editor: Editor, loop: Loop, family: list[Derived], increments: list[Increment]) -> None:
+    """Set the follower before the loop, step it with its counter, and read the family from it."""
     first, top = family[0], editor.preheader(loop)
     follower = editor.temporary(scalar_of(first.instruction.dest))
     start = polynomials.Code(editor.temporary, first.instruction.span)
     start.assign(follower, first.form)
     edits: dict[ir.Instruction, list[ir.Instruction]] = {}
+    slope = polynomials.slope(first.form, first.counter)
     for increment in increments:
-        slope = polynomials.slope(first.form, first.counter)
-        amount, old = (
-            start.number(polynomials.multiply(slope, increment.step)),
-            increment.instruction,
-        )
+        old = increment.instruction
+        amount = start.number(polynomials.multiply(slope, increment.step))
         edits[old] = [old, polynomials.plus(follower, follower, amount, old.span)]
     for each in family:
         old, gap = each.instruction, Const(wrap(each.form.get((), 0) - first.form.get((), 0)))
