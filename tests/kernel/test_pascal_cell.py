@@ -154,6 +154,12 @@ def test_a_call_in_a_thunk_finds_its_link_from_where_it_was_written():
     assert arrows(moment)["one", "access link"] == "outer"
 
 
+def test_the_records_of_a_static_environment_are_not_headed_as_globals():
+    [picture] = Cell("--environment static", NEST).pictures
+    assert ">static\xa0data<" in picture.html
+    assert ">globals<" not in picture.html
+
+
 def test_in_a_static_environment_recursion_overwrites_the_one_record():
     recording = recording_of(DEEP % 3, environment="static")
     titles = {tuple(record.title for record in moment.records) for moment in recording.moments}

@@ -35,14 +35,21 @@ def test_a_cell_shows_the_graph_and_which_pairs_are_equal():
     ("a", "b", "said"),
     [
         ("^int", "^real", "^ int against real"),
-        ("array [10] of int", "array [1..10] of int", "the top index 0..9 against 1..10"),
-        ("record x: int end", "record y: int end", "the top field 1 is x against y"),
-        ("proc(int)", "proc()", "the top 1 parameter against 0"),
-        ("proc(int)", "proc(var x: int)", "the top parameter 1 is var in only one"),
+        ("array [10] of int", "array [1..10] of int", "index 0..9 against 1..10"),
+        ("record x: int end", "record y: int end", "field 1 is x against y"),
+        ("proc(int)", "proc()", "1 parameter against 0"),
+        ("proc(int)", "proc(var x: int)", "parameter 1 is var in only one"),
     ],
 )
 def test_the_table_says_where_and_how_a_pair_differs(a, b, said):
     assert f"a, b no no no {said}" in Cell("--show table", f"a = {a}; b = {b}").text
+
+
+def test_the_table_has_a_column_of_paths_only_if_some_difference_lies_below_the_top():
+    assert "first differ at" not in Cell("--show table", "a = int; b = real; c = a").text
+    text = Cell("--show table", "a = ^int; b = ^real; c = int").text
+    assert "first differ at" in text
+    assert "a, c no no no the top pointer against int" in text
 
 
 def test_a_comparison_stops_at_a_pair_that_it_has_assumed():

@@ -22,6 +22,10 @@ from glasscc_widgets.scene import Panel, Passage, Piece, Scene, Step
 
 MOST_STEPS, MOST_NODES, MOST_ARROWS, LONGEST_TEXT = 400, 50, 80, 400
 SHORT = 40  # so many statements are listed, even if the picture stops before them
+CAPTION = (
+    "`#2` is the second object made, and `@4` an address. "
+    "A red object is unreachable, and a red arrow dangles."
+)
 TITLES = {
     "free-list": "A free list",
     "mark-sweep": "Mark and sweep",
@@ -117,7 +121,7 @@ def _scene(heap: Heap, moments: Sequence[Moment], ending: Snapshot, notes: list[
         [[Panel("Roots and cells", cells.figure(strip.width, HEIGHT))], shelf],
         steps,
         text="\n".join(summary(ending, heap.manager)),
-        caption="`#2` is the second object made, `@4` an address; dashed red is unreachable.",
+        caption=CAPTION,
         notes=notes,
     )
 

@@ -111,7 +111,9 @@ def page_for(plans: Sequence[Plan]) -> Page:
     data = _column(stack.right + room["middle"] + FIRST_LANE + 4, blocks)
     width = data.right + room["right"] if blocks else stack.right + room["middle"]
 
-    kinds = {placed.record.kind for placed in blocks}
+    kinds = {_region(placed.record) for placed in blocks}
+    if "static data" in kinds:
+        kinds.discard("globals")
     headings = [
         (MARGIN, f"at {min(prefixes, default='')}…", frames if elided else []),
         (stack.left, "stack, growing down" if spelt else "stack, newest last", frames),
@@ -309,3 +311,9 @@ def _right(x: float, y: float, text: str, colour: Colour, size: int) -> Text:
 
 def _part(shapes: Iterable[Shape], tooltip: str) -> Part:
     return Part(tuple(s for s in shapes if not isinstance(s, Text) or s.text), tooltip=tooltip)
+
+
+def _region(record: Record) -> str:
+    """A static environment keeps the records of calls beside the globals."""
+    is_call = any(slot.role == "return address" for slot in record.slots)
+    return "static data" if is_call else record.kind

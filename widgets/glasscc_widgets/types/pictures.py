@@ -64,9 +64,10 @@ def equivalence(types: Types) -> Picture:
     classes = [piece for line in lines for piece in (Piece("\n"), *line)][1:]
     # The pairs that come closest to being equal are the ones to learn from.
     ranked = sorted(comparisons, key=lambda c: (not c.structural, c.path == ""))
+    has_paths = any(comparison.path for comparison in ranked)  # else `why` needs the room
     pairs = Table(
-        ["pair", *EQUIVALENCES, "first differ at", "why"],
-        [_row(types.graph, comparison) for comparison in ranked],
+        ["pair", *EQUIVALENCES, *["first differ at"] * has_paths, "why"],
+        [_row(types.graph, comparison, has_paths) for comparison in ranked],
         is_searchable=len(ranked) > 15,
     )
     notes = []
@@ -115,7 +116,7 @@ def _classes(names: Sequence[str], comparisons: Sequence[Comparison], how: str) 
     ]
 
 
-def _row(graph: TypeGraph, comparison: Comparison) -> Row:
+def _row(graph: TypeGraph, comparison: Comparison, has_path: bool) -> Row:
     answers = [
         Piece("yes", colour="green") if getattr(comparison, how) else Piece("no", colour="quiet")
         for how in EQUIVALENCES
@@ -125,7 +126,7 @@ def _row(graph: TypeGraph, comparison: Comparison) -> Row:
     words = reason(graph, comparison).split("`")
     why = [Piece(text, colour="blue" if i % 2 else "text") for i, text in enumerate(words)]
     pair = f"{shortened(comparison.left.name)}, {shortened(comparison.right.name)}"
-    return Row([pair, *answers, where, why])
+    return Row([pair, *answers, *[where] * has_path, why])
 
 
 def _as_text(table: Table) -> str:
