@@ -146,6 +146,33 @@ def test_colouring_changes_no_character_and_keeps_each_line_whole(language):
     assert all(line.count("<span") == line.count("</span>") for line in lines)
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("(3) if i >= 10 goto (9)", "blue (3), purple if, orange 10, purple goto, blue (9)"),
+        ("top: ifFalse x goto L1", "blue top:, purple ifFalse, purple goto, blue L1"),
+        ("param *p", "purple param"),
+        ("y = call f, 2", "purple call, blue f, orange 2"),
+        ("4. halt", "blue 4., purple halt"),
+        ("IF n <= #0 GOTO done", "purple IF, orange #0, purple GOTO, blue done"),
+        ("t1:double := CALL libc.sqrt", "purple CALL, blue libc.sqrt"),
+        ("param := read * halt", ""),
+        ("IF read < call GOTO L1", "purple IF, purple GOTO, blue L1"),
+    ],
+)
+def test_three_address_code_is_coloured_in_both_notations_but_its_variables_are_not(line, expected):
+    [html] = colouring.coloured(line, colouring.IR)
+    found = re.findall(r'"gc-(\w+)"> *([^<]*)', html)
+    assert ", ".join(map(" ".join, found)) == expected
+
+
+def test_a_comment_that_would_run_into_the_next_processors_pane_gives_way():
+    translation = glasscc.compile("int f(int a, int b) { return a % b; }").translation
+    picture = PICTURES["stages"](translation, ["riscv", "x86"])
+    assert re.search(r"zero_divisor +# …", picture.text)
+    assert "# give back the frame" in picture.text
+
+
 def test_a_listing_shows_every_real_instruction_of_a_pseudo_instruction():
     program = glasscc.assemble("main:\n add $t0, $t1, $t2\n li $t0, 0x12345678 # big")
     _, add, upper, lower = (" ".join(row.split()) for row in listing(program).text.splitlines())

@@ -103,6 +103,7 @@ def test_a_variable_whose_address_is_taken_gets_no_register():
     [
         ("a -- b -- c; a .. c", "Briggs's test: together they would have 0 crowded neighbours"),
         ("a -- b; a .. r1; b -- r1", "every neighbour of `a` (`b`) interferes with `r1`"),
+        ("a -- b -- c; a .. c", "The merge leaves `b` with degree 1."),
         ("a -- b -- c -- d; a .. d", "(together they would have 2 crowded neighbours)"),
         ("a -- b; a .. b", "interfere, so the move between them has to stay"),
         ("a -- b -- c -- a; cost a 9; cost b 3; cost c 5", "3 ÷ 2 = 1.5, against 2.5 for `c`"),

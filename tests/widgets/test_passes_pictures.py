@@ -82,6 +82,16 @@ def test_reading_each_diff_gives_the_code_that_the_pass_really_made(make):
         assert [t for t in read if t[0] != "("] == [t for t in made if t[0] != "("], each.name
 
 
+def test_in_the_result_a_line_is_level_with_what_it_became():
+    code = "a = n\nb = a + 1\nr = b * b"
+    scene = scene_of(story_of(typed(code, "copies", "dead-code", live_out=["r"])))
+    assert [(row[2], row[4]) for row in rows_at(scene, len(scene.steps))] == [
+        ("a = n", ""),
+        ("b = a + 1", "b = n + 1"),
+        ("r = b * b", "r = b * b"),
+    ]
+
+
 def test_the_left_column_stands_still_during_a_pass():
     story = story_of(typed(NUMBERED, "invert", "strength", live_out=["s"]))
     scene = scene_of(story)
@@ -117,7 +127,7 @@ def test_the_dag_is_seen_only_during_local_cse_and_with_the_names_of_that_moment
         return sorted(s.text for part in parts for s in part.shapes if hasattr(s, "text"))
 
     assert texts(2) == ["+", "a₀", "b₀", "s, t"]
-    assert texts(4) == ["drawn during local-cse"]
+    assert texts(4) == ["shown when local-cse finds a repeat"]
 
 
 def test_the_peephole_round_ends_in_the_code_that_the_back_end_writes():

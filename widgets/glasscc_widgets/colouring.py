@@ -38,10 +38,24 @@ SOURCE = {
         "void while)",
     ),
 }
+_COURSE_WORD = r"\b(?:FUNCTION|LABEL|GOTO|IF|RETURN|CALL|ARG|PARAM|DEC|GLOBAL|STRING|READ|WRITE)\b"
+# The books reserve no words: `read x` is a statement, but `y = read * 2` has a variable.
+_OPERAND_NEXT = r"(?=\(|[ \t]+(?!(?:goto|then)\b)(?:[\w(]|[-*&\#]\w))"
+_BOOK_WORD = (
+    r"(?i:\b(?:if(?:[ _]?(?:false|not|true)|z)?|then|else|go ?to|return)\b"
+    rf"|\b(?:function|label|jump|call|arg|param|dec|read|write|print|u?minus){_OPERAND_NEXT}"
+    r"|(?:^|(?<=[).:;]))[ \t]*(?:halt|exit)(?=[ \t]*(?:$|;|//)))"
+)
+_DESTINATION = (
+    r"(?i:(?<=\blabel )|(?<=\bgoto )|(?<=\bgo to )|(?<=\bjump )|(?<=\bcall )|(?<=\bfunction ))"
+    r"(?!(?i:goto)\b)(?:[\w.$]+|\(\w+\))"
+)
+_LABEL_OR_NUMBER = r"^[ \t]*(?:\(\d\w*\)|\d+[.)](?!\d)|\w+:(?!\S))"
 IR = re.compile(
-    rf"(?P<quiet>//.*)|{_QUOTED}|(?P<blue>(?:(?<=LABEL )|(?<=GOTO )|(?<=CALL )|(?<=FUNCTION ))\S+)"
-    r"|(?P<purple>\b(?:FUNCTION|LABEL|GOTO|IF|RETURN|CALL|ARG|PARAM|DEC|GLOBAL|STRING|READ|WRITE)\b)"
-    r"|(?P<orange>\#[-\w.+]+)"
+    rf"(?P<quiet>//.*)|{_QUOTED}|(?P<blue>{_DESTINATION}|{_LABEL_OR_NUMBER})"
+    rf"|(?P<purple>{_COURSE_WORD}|{_BOOK_WORD})"
+    r"|(?P<orange>\#[-\w.+]+|(?<![\w$.])\d[\w.]*)",
+    re.MULTILINE,
 )
 MIPS = re.compile(
     rf"(?P<quiet>(?:\#|//).*)|{_QUOTED}|^[ \t]*(?P<blue>[\w.$]+:)|(?P<green>\$\w+)"

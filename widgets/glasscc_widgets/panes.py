@@ -16,6 +16,8 @@ from glasscc_widgets.tables import columns, text_table
 
 # Inline, so that it holds in an untrusted notebook. The height suits a laptop's screen.
 SCROLLING = "margin:0;overflow:auto;max-height:460px"
+# A listing by itself has no neighbour to keep in view, so it scrolls only when a table would.
+SCROLLING_ALONE = "margin:0;overflow:auto;max-height:640px"
 MOST_WITHOUT_SWITCHES = 3
 
 
@@ -120,10 +122,11 @@ def _pane(pane: Pane, rows: Sequence[Row], is_alone: bool) -> Markup:
     share = min(max(widths[len(widths) * 19 // 20], 24), 58) + 2 + pane.is_numbered * (digits + 1)
     wrapping = f"white-space:{'pre-wrap' if pane.is_source else 'pre'};font-size:12px"
     listing = tag("code", lines, style=wrapping)
+    scrolling = SCROLLING_ALONE if is_alone else SCROLLING
     return tag(
         "div",
         None if is_alone else tag("div", tag("b", pane.title), class_="gc-pane-title"),
-        tag("pre", listing, tabindex=0, aria_label=pane.title, style=SCROLLING),
+        tag("pre", listing, tabindex=0, aria_label=pane.title, style=scrolling),
         class_="gc-pane gc-source" if pane.is_source else "gc-pane",
         style=f"flex-grow:{share};width:0",
     )

@@ -14,7 +14,7 @@ from glasscc_widgets.panes import Pane, Row, rows_of
 EXPANDED = {"static": "expanded", "pic": "expanded, position-independent"}
 COMMENTED = re.compile(r'([^"#;]*[^"#; ]) +([#;] .*)')
 PREAMBLE = re.compile(r"\s*(?:\.(?:text|intel_syntax|globl)\b.*)?")
-THIRD_OF_A_SCREEN = 39  # columns
+THIRD_OF_A_SCREEN, HALF_A_SCREEN = 39, 62  # columns
 
 
 def target_pane(
@@ -42,12 +42,13 @@ def target_pane(
 def for_comparing(pane: Pane, is_crowded: bool) -> Pane:
     """One processor's code beside another's: they start level, and long comments give way."""
     rows = dropwhile(lambda row: PREAMBLE.fullmatch(row.text), pane.rows)
-    return replace(pane, rows=[_without_long_comment(row) if is_crowded else row for row in rows])
+    room = THIRD_OF_A_SCREEN if is_crowded else HALF_A_SCREEN
+    return replace(pane, rows=[_without_long_comment(row, room) for row in rows])
 
 
-def _without_long_comment(row: Row) -> Row:
+def _without_long_comment(row: Row, room: int) -> Row:
     found = COMMENTED.fullmatch(row.text)
-    if found and len(row.text) > THIRD_OF_A_SCREEN:
+    if found and len(row.text) > room:
         return replace(row, text=f"{found[1]:26} # …", remark=found[2][2:])
     return row
 

@@ -97,9 +97,10 @@ def scene(exhibit: Exhibit) -> Scene:
         parts = (*ranges.fixtures(), *bars.parts(), *ranges.mentions())
         shelf.insert(0, Panel("Live ranges", Figure(ranges.width, ranges.height, parts)))
     summary, rows = _result(exhibit)
-    caption = "Neighbours need different registers. `a&b` is two nodes coalesced"
+    caption = "Neighbours need different registers."
+    caption += " `a&b` is two nodes coalesced." * bool(exhibit.graph.moves)
     has_registers = any(node in exhibit.registers for node in exhibit.drawn_nodes)
-    caption += "; a square is precoloured." if has_registers else "."
+    caption += " A square is precoloured." * has_registers
     text = _text(exhibit, summary, rows)
     return Scene(exhibit.title, [shelf], steps, text, caption, exhibit.notes)
 

@@ -200,6 +200,10 @@ class Story:
                 f"together they would have {counted(len(near), 'crowded neighbour')}{which}, "
                 f"fewer than K = {self.k}"
             )
+            # These look crowded in the picture, which shows the graph before the merge.
+            shared = (n for n in self.adjacent[kept] if n in self.adjacent[merged])
+            if eased := [n for n in shared if n not in near and len(self.adjacent[n]) == self.k]:
+                reason += f". The merge leaves {self.names(eased)} with degree {self.k - 1}"
         else:
             near = list(self.adjacent[merged])
             reason = self.george(kept, merged)

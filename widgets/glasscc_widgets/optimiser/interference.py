@@ -11,6 +11,7 @@ from glasscc.backends.mips.target import MIPS
 from glasscc.backends.target import RegisterClass
 from glasscc.ir import code as ir
 from glasscc.ir.notation import Notation
+from glasscc.ir.reading.modules import FRAGMENT
 from glasscc.optimize.editor import Facts
 from glasscc.optimize.memory import Aliases
 from glasscc.optimize.schedule import Options, optimise
@@ -71,7 +72,8 @@ def _exhibit(
 ) -> Exhibit:
     function = facts.function
     clobbered = [r for r in task.registers if r in CLASSES[kind].caller_saved]
-    title = f"{kind.capitalize()} registers for {function.name}"
+    owner = "this code" if function.name == FRAGMENT else function.name
+    title = f"{kind.capitalize()} registers for {owner}"
     if facts.loops.innermost:
         notes = [*notes, f"A spill's cost counts each read and assignment, ×{TRIPS} for each loop."]
     exhibit = Exhibit(title, task.graph, task.registers, notes, clobbered)

@@ -1,7 +1,8 @@
 """The picture `passes`: the optimiser's work as a diff, each change with its reason."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from glasscc.ir import code as ir
@@ -110,7 +111,7 @@ def scene_of(story: Story, most_rows: int = MOST_ROWS) -> Scene:
     sheet = Sheet(most_rows)
     for number, each in enumerate(story.rounds):
         _play_round(sheet, story, each, f"pass {number}")
-    both = list(zip_longest(_seen(story.before), _seen(story.after), fillvalue=Line(None, "")))
+    both = _level(_seen(story.before)[: most_rows + 1], _seen(story.after)[: most_rows + 1])
     sheet.turn_to(("before", "after"), [(a.number, a.text, b.number, b.text) for a, b in both])
     sheet.step(_outcome(story), ["result", sheet.anchor(0)], extras=[NO_DAG])
     tallest = max(len(_seen(r.before)) for r in story.rounds) if story.rounds else len(both)
@@ -165,6 +166,25 @@ def _seen(lines: Sequence[Line]) -> list[Line]:
     return [line for line in lines if line.text]
 
 
+def _level(before: Sequence[Line], after: Sequence[Line]) -> list[tuple[Line, Line]]:
+    """Pair the lines so that what stayed is level, and what came or went faces a gap."""
+    return [
+        pair
+        for old, new in _stretches(before, after, lambda line: line.text)
+        # A rewritten line is known by its first word, which is usually what it assigns.
+        for left, right in _stretches(old, new, lambda line: line.text.strip().partition(" ")[0])
+        for pair in zip_longest(left, right, fillvalue=Line(None, ""))
+    ]
+
+
+def _stretches(
+    before: Sequence[Line], after: Sequence[Line], key: Callable[[Line], str]
+) -> list[tuple[Sequence[Line], Sequence[Line]]]:
+    """Cut both at the points where their keys start or cease to agree."""
+    matcher = SequenceMatcher(None, list(map(key, before)), list(map(key, after)))
+    return [(before[a:b], after[c:d]) for _, a, b, c, d in matcher.get_opcodes()]
+
+
 def _outcome(story: Story) -> str:
     before, after = count_of(story.before), count_of(story.after)
     changes = sum(len(each.changes) for each in story.rounds if each.name != "peephole")
@@ -205,7 +225,7 @@ def _strip(story: Story, least_height: float) -> Figure:
 
 
 def _no_dag() -> Figure:
-    text = "drawn during local-cse"
+    text = "shown when local-cse finds a repeat"
     width = text_width(text, 11)
     return Figure(width, 30, (Part((Text(Point(width / 2, 15), text, "quiet", 11),), NO_DAG),))
 

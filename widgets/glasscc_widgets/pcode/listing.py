@@ -11,14 +11,14 @@ from glasscc_widgets.player import play
 from glasscc_widgets.scene import Panel, Piece, Row, Scene, Table
 from glasscc_widgets.tables import text_table
 
-OPERAND_COLOURS: dict[str, Colour] = {"constant": "orange", "bytes": "orange", "label": "green"}
+OPERAND_COLOURS: dict[str, Colour] = {"constant": "orange", "bytes": "orange", "label": "blue"}
 VARYING = {"cup": "a call", "csp": "a call", "ret": "a return"}
 
 
 def coloured(instruction: Instruction) -> list[Piece]:
     op, blank, rest = str(instruction).partition(" ")
     colour = OPERAND_COLOURS.get(INSTRUCTIONS[op].operand, "text")
-    return [Piece(op, colour="blue"), Piece(blank + shortened(rest), colour=colour)]
+    return [Piece(op, colour="purple"), Piece(blank + shortened(rest), colour=colour)]
 
 
 def code_panel(instructions: Sequence[Instruction], places: Sequence[int]) -> Panel:
