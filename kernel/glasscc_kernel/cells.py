@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Protocol
 
 from glasscc import limits
 from glasscc.collector import seldom_collecting
-from glasscc.diagnostics import GlassError
+from glasscc.diagnostics import CompileError, GlassError
 from glasscc.source import Source, Span
 from glasscc_kernel import dialects
 from glasscc_kernel.bugs import describe_bug
 from glasscc_kernel.commands import COMMANDS
 from glasscc_kernel.flags import INPUT, LIVE, SAVE, SHOW, STEP, Refusal, suggest
+from glasscc_kernel.forgotten_magic import with_hint
 from glasscc_kernel.language import Language, Reading, Request, Session
 from glasscc_kernel.languages import LANGUAGES, PLAIN
 from glasscc_kernel.magic_line import Magic, find_magic, read_flags, refuse, words_of
@@ -101,6 +102,8 @@ def run_cell(
         reading = language.read(request)
     except Refusal as error:  # flags that do not go together
         refuse(str(error), magic.rest if magic else Span(cell, 0, 0))
+    except CompileError as error:
+        raise (error if magic else with_hint(error, cell)) from None
     session.last = reading.subject
     if reading.warnings:
         front_end.show(diagnostics(reading.warnings))
@@ -214,6 +217,6 @@ def run_command(magic: Magic, session: Session) -> Iterator[Picture | Widgets]:
         advice = suggest(magic.name.lstrip("%"), by_word)
         for word, name in by_word.items():
             advice = advice.replace(f"`{word}`", f"`{name}`")
-        if (dialect := magic.name.lstrip("%")) in dialects.TITLES:
+        if (dialect := magic.name.lstrip("%")) in dialects.TITLES.keys() - LANGUAGES.keys():
             advice = f"write `%%c --dialect {dialect}`"
         refuse(f"there is no magic `{magic.name}`", magic.span, advice)

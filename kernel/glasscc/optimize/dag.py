@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from glasscc.ir import code as ir
 from glasscc.ir.code import Operand, Var, scalar_of
 from glasscc.ir.operands import read_by, written_by
-from glasscc.ir.operators import COMMUTATIVE as COMMUTATIVE
+from glasscc.ir.operators import COMMUTATIVE
 from glasscc.optimize.analyses.available import expression_of
 from glasscc.optimize.memory import Aliases
 

@@ -44,7 +44,7 @@ PURPOSES = {  # of the variables that lowering adds
     "from": "the next word to copy",
     "to": "where the next word goes",
     "end": "where the copying stops",
-    "extras": "room for the values passed as `...`",
+    "extras": "for variadic arguments",
 }
 
 

@@ -132,7 +132,7 @@ def frames(trial: Trial, request: Request) -> Picture:
     rules = [f"passing by {mode}"] * (PASSING in request.flags)
     rules += [f"{request[SCOPE]} scope"] * (SCOPE in request.flags)
     rules += [f"{request[ENVIRONMENT]} environment"] * (ENVIRONMENT in request.flags)
-    title = "Frames" + (": " + ", ".join(rules) if rules else "")
+    title = "Activation records" + (": " + ", ".join(rules) if rules else "")
     notes = ["This is one of the four runs: name another with `--passing`."] * is_all
     program = trial.program.check(request[SCOPE]).routines[0]
     return pictures.frames(title, program, partial(trial.run, mode), request[AT], notes)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from glasscc.frontend import symbols, types
 from glasscc.source import Span
+from glasscc.wording import series
 from glasscc_kernel.notebook.cell import Cell, Known, spoilt_variables
 from glasscc_kernel.notebook.memos import Memo, difference
 
@@ -131,4 +132,4 @@ def _listed(names: Iterable[str]) -> str:
     quoted = [f"`{name}`" for name in names]
     if len(quoted) > MOST_NAMED:
         quoted[MOST_NAMED - 1 :] = [f"{len(quoted) - MOST_NAMED + 1} more"]
-    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+    return series(quoted)

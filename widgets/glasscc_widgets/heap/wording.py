@@ -7,7 +7,8 @@ from typing import assert_never
 from glasscc.models.heap import events as e
 from glasscc.models.heap.cells import Place, Pointer, Snapshot, Value
 from glasscc.models.heap.refcount import cycle_that_keeps
-from glasscc.models.heap.words import counted, listed, named
+from glasscc.models.heap.words import counted, named
+from glasscc.wording import series
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def told(moment: e.Moment, manager: str) -> Telling:
             stale = [name for name, value in heap.roots.items() if _is_to(value, number)]
             sentence = f"{freed} joins the free list."
             if stale:
-                sentence += f" That leaves {listed(f'`{name}`' for name in stale)} dangling."
+                sentence += f" That leaves {series(f'`{name}`' for name in stale)} dangling."
             return Telling(sentence, [Block(at)])
         case e.Coalesced(at, (first, second)):
             pair = f"The free blocks at {at} and {at + first} touch"
@@ -154,7 +155,7 @@ def _loss(numbers: Sequence[int], heap: Snapshot, manager: str) -> str:
 
 def usage(heap: Snapshot) -> str:
     holes = heap.holes
-    blocks = f", in blocks of {listed(holes)}" if len(holes) > 1 else ""
+    blocks = f", in blocks of {series(holes)}" if len(holes) > 1 else ""
     return f"{heap.room_of(heap.addresses)} in use, {sum(holes)} free{blocks}"
 
 

@@ -8,7 +8,8 @@ from glasscc import limits
 from glasscc.ir import code as ir
 from glasscc.ir.notation import Notation
 from glasscc.ir.operands import written_by
-from glasscc.optimize.dag import COMMUTATIVE, Dag, Node
+from glasscc.ir.operators import COMMUTATIVE
+from glasscc.optimize.dag import Dag, Node
 from glasscc.optimize.memory import Aliases
 from glasscc_widgets.figure import (
     Box,

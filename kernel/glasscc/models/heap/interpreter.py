@@ -11,8 +11,9 @@ from glasscc.models.heap.events import Began, Failed, Idle, Stranded
 from glasscc.models.heap.free_list import FreeList
 from glasscc.models.heap.memory import Memory
 from glasscc.models.heap.script import Assign, Collect, Free, New, Path, Statement
-from glasscc.models.heap.words import counted, listed, named
+from glasscc.models.heap.words import counted, named
 from glasscc.source import Span
+from glasscc.wording import series
 
 
 class HeapError(RunError):
@@ -103,7 +104,7 @@ class Interpreter:
         why = f"{'only ' * bool(free)}{free or 'none'} {'is' if free < 2 else 'are'} free"
         advice = f"`--size` makes the heap larger, up to {limits.HEAP_CELLS} cells"
         if free >= size:
-            why = f"the {free} that are free lie in separate blocks of {listed(heap.holes)}"
+            why = f"the {free} that are free lie in separate blocks of {series(heap.holes)}"
             advice = "this is fragmentation; only moving objects, as `mark-compact` does, cures it"
         elif heap.garbage:
             why += f"; {counted(heap.room_of(heap.garbage))} leaked, in {named(heap.garbage)}"

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable
 
+from glasscc.wording import series
+
 
 def counted(count: int, noun: str = "cell") -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def listed(items: Iterable[object]) -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def named(numbers: Iterable[int]) -> str:
-    return listed(f"#{number}" for number in numbers)
+    return series(f"#{number}" for number in numbers)
