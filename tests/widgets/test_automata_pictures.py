@@ -109,3 +109,8 @@ def test_expressions_and_machines_draw_themselves():
     for thing, size in sizes.items():
         assert size in draw(thing).text
         assert "<svg" in draw(thing).html
+
+
+def test_a_full_stop_on_an_edge_is_quoted_so_that_it_can_be_seen():
+    page = Page(draw(Regex(r"a\.").minimal_dfa()).html)
+    assert "'.'" in [text for *_, text in page.texts]

@@ -16,6 +16,11 @@ MERGING = "S -> a A d | b B d | a B e | b A e\nA -> c\nB -> c"
     [
         ("E -> T + E | T\nT -> x", "lr0", "LR(0) has no lookahead, and SLR(1) would do"),
         ("S -> L = R | R\nL -> * R | id\nR -> L", "slr", "too coarse, and LALR(1) would do"),
+        (
+            "S -> L = R | R\nL -> * R | id\nR -> L",
+            "lr0",
+            "LR(0) has no lookahead, FOLLOW is too coarse, and LALR(1) would do",
+        ),
         (MERGING, "lalr", "LR(1) states I6 and I9 made it, and LR(1) would do"),
         (MERGING + " | f\nS -> S + S", "lalr", "made it, and LR(1) cures this one"),
         ("E -> E + E | id", "lr1", "The grammar is ambiguous"),

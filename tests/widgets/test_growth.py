@@ -41,3 +41,7 @@ def test_a_plot_is_saved_with_the_users_text_as_text():
     assert exports[".png"]().startswith(b"\x89PNG")
     latex = exports[".tex"]().decode()
     assert r"\%" in latex and latex.count(r"\addplot") == 3
+
+
+def test_sizes_too_small_to_read_from_the_plot_are_spelt_out():
+    assert "the minimal DFA has 2, 4, 8, 16 states" in growth(3).text

@@ -104,4 +104,5 @@ def edge_label(labels: Sequence[Characters | None]) -> str:
         words = [visible(chr(code)) for span in characters.ranges for code in range(*span)]
     else:
         words = [str(characters)]
+    words = ["'.'" if word == "." else word for word in words]  # alone, it is only a speck
     return ",".join(words + ["ε"] * (None in labels))

@@ -10,7 +10,7 @@ from glasscc_widgets.picture import Picture
 from glasscc_widgets.plots import Plot, plot_picture
 
 FAMILY = "(a|b)*a(a|b){n}"
-MOST_POINTS = 30
+MOST_POINTS, MOST_SPELT_OUT = 30, 13
 
 
 def growth(upto: int = 10) -> Picture:
@@ -65,6 +65,9 @@ def _measured(name: str, member: Callable[[int], Regex], upto: int, notes: list[
             notes = [*notes, f"The plot stops short: at n = {n:,}, {error.diagnostics[0].message}."]
             break
         sizes[n] = len(machines[0].states), len(machines[1].states), len(machines[2].states)
+    if 1 < len(sizes) <= MOST_SPELT_OUT:  # beside the last size, the first few all look like 0
+        minimal = ", ".join(str(size) for *_, size in sizes.values())
+        notes = [*notes, f"From n = 0, the minimal DFA has {minimal} states."]
     lines = zip(("NFA", "DFA", "minimal DFA"), zip(*sizes.values(), strict=True), strict=True)
     plot = Plot(f"The machines of {name}", "n", "states", list(sizes), dict(lines))
     return plot_picture(plot, "Each one was built, and its states counted.", notes)

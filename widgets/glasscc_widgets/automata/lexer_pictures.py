@@ -51,7 +51,7 @@ def reading(lexer: Lexer) -> Picture:
     rows.append(tag("tr", _cell("states"), tag("td", tag("code", sizes), colspan=2, style=LEFT)))
     is_cut = max(len(lexer.definitions), len(lexer.rules)) > MOST_LINES
     return picture(
-        tag("div", tag("table", rows, style="margin-left:0"), class_="gc-echo"),
+        tag("div", tag("table", rows, style="margin-left:0"), class_="gc-echo gc-echo-rules"),
         f"{text_table(lines)}\nstates: {sizes}",
         notes=[f"At most {MOST_LINES} definitions and {MOST_LINES} rules are listed."] * is_cut,
         styles=["automata.css"],

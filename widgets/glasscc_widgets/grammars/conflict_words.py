@@ -109,6 +109,8 @@ class Words:
         label = LABELS[found.cause]
         if found.cause == "merging":
             label = f"merging the LR(1) states {self._merged_states(found)} made it"
+        elif found.cause == "coarse FOLLOW" and self.method == "lr0":
+            label = f"{LABELS['no lookahead']}, {label}"
         if not found.cure:
             return label
         does = "would do" if found.cure.is_complete else "cures this one"

@@ -8,6 +8,7 @@ from glasscc_widgets.automata.wording import counted, listed
 from glasscc_widgets.figure import Colour
 from glasscc_widgets.grammars.lr_cards import PAGE, StateCard, in_columns
 from glasscc_widgets.grammars.lr_wording import Wording, code, codes
+from glasscc_widgets.grammars.top_down import separator
 from glasscc_widgets.scene import Panel, Passage, Piece, Row, Scene, Step, Table
 from glasscc_widgets.tables import columns, text_table
 
@@ -149,9 +150,8 @@ def _wrapped(pieces: list[Piece]) -> Passage:
 
 def _follow(words: Wording, head: str) -> str:
     follow = words.table.sets.follow[head]
-    return (
-        "{ " + " ".join(terminal for terminal in words.table.columns if terminal in follow) + " }"
-    )
+    members = [terminal for terminal in words.table.columns if terminal in follow]
+    return "{ " + separator(members).join(members) + " }"
 
 
 def _steps(words: Wording) -> Iterator[Step]:
