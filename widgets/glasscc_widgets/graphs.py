@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from glasscc import limits
 from glasscc_widgets import exports, svg
+from glasscc_widgets.edge_labels import beside_its_edge
 from glasscc_widgets.figure import MARGIN, Card, Colour, Curve, Figure, Part, Point, Polygon, Shape
 from glasscc_widgets.graphviz_worker import SECONDS, LayoutError, shared_worker
 from glasscc_widgets.picture import Picture, cut_short, fitted, picture
@@ -76,7 +77,9 @@ def draw_graph(graph: Graph, seconds: float = SECONDS) -> Figure:
         shapes: list[Shape] = [Curve(tuple(points), edge.colour, edge.is_dashed)]
         shapes.append(_arrowhead(points[-1], tip, edge.colour))
         if edge.label:
-            shapes.extend(_label(edge).drawn_at(point(route["lp"])).shapes)
+            label = _label(edge)
+            place = beside_its_edge(point(route["lp"]), label.size, points)
+            shapes.extend(label.drawn_at(place).shapes)
         return Part(tuple(shapes), edge.key)
 
     found = {item["id"]: item for item in (*layout.get("objects", ()), *layout.get("edges", ()))}
