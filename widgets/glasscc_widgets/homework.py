@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from glasscc.homework.exercise import Exercise
 from glasscc.homework.kind import Check
-from glasscc.homework.marking import Mark
+from glasscc.homework.marking import Mark, kind_of
 from glasscc_widgets.markup import prose, tag
 from glasscc_widgets.messages import diagnostic_block
 from glasscc_widgets.picture import Picture, picture
@@ -23,7 +23,7 @@ def number(points: Fraction) -> str:
 
 def is_provisional(exercise: Exercise) -> bool:
     """Whether the instructor's copy may know more than this one."""
-    return exercise.is_sealed
+    return exercise.is_sealed and kind_of(exercise).has_secrets
 
 
 def verdict(exercise: Exercise, mark: Mark) -> tuple[str, str]:

@@ -151,11 +151,12 @@ def _histogram(totals: Sequence[Fraction], out_of: Fraction) -> "Figure":
     width = (out_of or 1) / Fraction(steps)
     bars = Counter(round(total / width) * width for total in totals)
     figure = Figure((8.4, 2.6), layout="constrained")
-    axes = figure.add_subplot(xlabel=f"total, to the nearest {number(width)}", ylabel="students")
+    unit = "point" if width == 1 else f"{number(width)} points"
+    axes = figure.add_subplot(xlabel=f"total, to the nearest {unit}", ylabel="students")
     axes.bar(
         list(map(float, bars)), list(bars.values()), 0.9 * float(width), color=ON_PAPER["blue"]
     )
-    axes.set_xlim(float(-width), float(out_of + width))
+    axes.set_xlim(-0.6 * float(width), float(out_of) + 0.6 * float(width))
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.xaxis.set_major_locator(MaxNLocator(integer=out_of >= 5, steps=[1, 2, 5, 10]))
     axes.spines[["top", "right"]].set_visible(False)

@@ -57,4 +57,5 @@ AMBIGUOUS = Kind(
     starter=starter,
     needs_solution=False,
     solvable=True,
+    has_secrets=False,
 )
