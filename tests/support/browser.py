@@ -10,11 +10,12 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,14 @@ QUIET_BROWSER = [
     "--disable-component-update",
     "--disable-sync",
     "--no-first-run",
+]
+QUIET_SERVER = [
+    *["--no-browser", "--allow-root", "--ip=127.0.0.1"],
+    "--LabApp.expose_app_in_browser=True",
+    "--JupyterNotebookApp.expose_app_in_browser=True",
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]
 # Every cell is to be in the page, in view or not, and nothing is to ask about news or updates.
 SETTINGS = {
@@ -56,29 +65,31 @@ def chromium():
 
 
 @contextmanager
-def jupyter_lab(browser):
-    """A server on 127.0.0.1 that reads and writes only a temporary folder."""
+def serving(command, environment, home):
+    """Run a Jupyter server on 127.0.0.1, with its log in `home`. Gives its URL and its token."""
+    token = secrets.token_hex(16)
+    private = {"JUPYTER_TOKEN": token, "JUPYTER_RUNTIME_DIR": str(home / "runtime")}
+    command = [*command, *QUIET_SERVER, f"--port={_free_port()}"]
+    with (home / "server.log").open("wb") as log:
+        server = subprocess.Popen(
+            command, env=environment | private, cwd=home, stdout=log, stderr=log
+        )
+    try:
+        yield _url_of(server, home), token
+    finally:
+        server.terminate()
+        server.wait(PATIENCE)
+
+
+@contextmanager
+def jupyter_lab(browser, app="jupyterlab"):
+    """A server that reads and writes only a temporary folder. `app` can also be "notebook"."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        home, token = Path(folder), secrets.token_hex(16)
-        environment = _private_environment(home)
+        home = Path(folder)
         (home / "notebooks").mkdir()
-        command = [
-            *[sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"],
-            *["--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={home / 'notebooks'}"],
-            "--LabApp.expose_app_in_browser=True",
-            "--LabApp.extension_manager=readonly",
-            "--LabApp.news_url=None",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        ]
-        with (home / "server.log").open("wb") as log:
-            server = subprocess.Popen(
-                command, env=environment | {"JUPYTER_TOKEN": token}, stdout=log, stderr=log
-            )
-        try:
-            yield Lab(browser, _url_of(server, home), token, home / "notebooks")
-        finally:
-            server.terminate()
-            server.wait(PATIENCE)
+        command = [sys.executable, "-m", app, f"--ServerApp.root_dir={home / 'notebooks'}"]
+        with serving(command, _private_environment(home), home) as (url, token):
+            yield Lab(browser, url, token, home / "notebooks", app)
 
 
 @dataclass
@@ -87,6 +98,7 @@ class Lab:
     url: str
     token: str
     root: Path
+    app: str = "jupyterlab"
 
     @contextmanager
     def open(self, notebook, *, dark=False, scale=1):
@@ -100,8 +112,8 @@ class Lab:
         page = self.browser.new_page(viewport=LAPTOP, device_scale_factor=scale)
         page.set_default_timeout(PATIENCE * 1000)
         try:
-            workspace = f"{self.url}lab/workspaces/{folder.name}"
-            page.goto(f"{workspace}/tree/{folder.name}/{name}?token={self.token}")
+            view = "notebooks" if self.app == "notebook" else f"lab/workspaces/{folder.name}/tree"
+            page.goto(f"{self.url}{view}/{folder.name}/{name}?token={self.token}")
             opened = OpenNotebook(page)
             opened.wait_until_ready()
             opened.set_theme(dark=dark)
@@ -167,20 +179,27 @@ def _private_environment(home):
     return os.environ | {
         "JUPYTER_CONFIG_DIR": str(home / "config"),
         "JUPYTER_DATA_DIR": str(home / "data"),
-        "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
         "IPYTHONDIR": str(home / "ipython"),
     }
 
 
+def _free_port():
+    """Older servers take `--port=0`, but then do not say which port they were given."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 def _url_of(server, home):
-    """The server picks a free port, and writes it in a file when it is listening."""
+    """The server moves on if its port is taken. Its file and its log come in either order."""
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
-        if "is running at" in (home / "server.log").read_text(encoding="utf-8"):
-            [file] = (home / "runtime").glob("jpserver-*.json")
-            return json.loads(file.read_text(encoding="utf-8"))["url"]
+        for file in (home / "runtime").glob("jpserver-*.json"):
+            with suppress(json.JSONDecodeError):  # it is only partly written
+                url = json.loads(file.read_text(encoding="utf-8"))["url"]
+                if "is running at" in (home / "server.log").read_text(encoding="utf-8"):
+                    return url
         time.sleep(0.1)
     log = (home / "server.log").read_text(encoding="utf-8")
     raise RuntimeError(f"JupyterLab did not start:\n{log}")
