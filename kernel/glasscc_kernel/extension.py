@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from IPython.core.magic import no_var_expand
@@ -24,6 +26,8 @@ from glasscc_widgets.picture import Picture
 if TYPE_CHECKING:
     from glasscc.machine.console import Console
     from glasscc_widgets.live import Widgets
+
+LONG_CELL = 0.3  # seconds. It may leave a machine of hundreds of MB, which Python is slow to notice
 
 
 class InternalError(Exception):
@@ -97,19 +101,23 @@ class Runner:
         area = OutputArea(self.shell.display_pub, is_whole_cell and self._is_in_notebook)
         is_watched = hasattr(self.shell, "kernel") and self._has_user()
         self._area, self._progress = area, Progress(area if is_watched else None, "Reading")
+        began = monotonic()
         try:
             with self._progress:
                 return cells.run_cell(cell, self.session, self, self._progress)
         except GlassError as error:
-            raise _shown_as(str(error), error) from None
+            failure = _shown_as(str(error), error)
         except KeyboardInterrupt as error:
-            message = "Interrupted. What earlier cells defined is as it was."
-            raise _shown_as(message, error) from None
+            failure = _shown_as("Interrupted. What earlier cells defined is as it was.", error)
         except Exception as error:
             message = describe_bug(error)
-            raise _shown_as(message, InternalError(message)) from error
+            failure = _shown_as(message, InternalError(message))
         finally:
             area.tidy()
+            self._progress = Progress(None, "")  # the old one refers to the machine
+            if monotonic() - began > LONG_CELL:
+                gc.collect()
+        raise failure
 
     def _has_user(self) -> bool:
         """A notebook that is run by a script has nobody to ask, and nobody who waits."""
@@ -134,6 +142,7 @@ class Runner:
 def _shown_as(text: str, error: BaseException) -> BaseException:
     vars(error)["_render_traceback_"] = lambda: text.split("\n")
     # IPython keeps the last error, whose frames would keep all of the work that failed.
+    error.__context__ = error.__cause__ = None
     return error.with_traceback(None)
 
 

@@ -1,5 +1,6 @@
 """A cell that is run again and again leaves nothing behind."""
 
+import psutil
 import pytest
 
 from support.kernel import started
@@ -33,3 +34,10 @@ def test_running_a_cell_again_leaks_neither_memory_nor_widgets(cell, runs):
         later_blocks, later_widgets = census_after(kernel, cell, runs)
     assert later_widgets == widgets
     assert (later_blocks - blocks) / runs < BLOCKS_OF_HISTORY
+
+
+def test_the_memory_of_a_run_that_failed_is_given_back():
+    with started() as kernel:
+        process = psutil.Process(kernel.manager.provisioner.pid)
+        assert "out of memory" in kernel.run("while (1) memset(malloc(99999), 1, 99999);").error
+        assert process.memory_info().rss < 300 << 20
