@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from glasscc.homework.exercise import read_exercise
+from glasscc.homework.marking import starter_of
+from glasscc.source import Source
 from support.kernel import started
 
 SIZE = "%%exercise size value --points 2\n--- solution\n12"
@@ -48,3 +51,10 @@ def test_help_and_tab_know_about_exercises(kernel):
     assert kernel.complete("%%exercise a value\n--- hi‸") == ["hidden test"]
     assert "--- hidden test" in kernel.run("%help exercise").shown
     assert "in any order" in kernel.run("%help answer").shown
+
+
+def test_an_empty_table_is_not_told_which_entries_it_lacks(kernel):
+    kernel.run("%%exercise table ll1 --points 1\n--- given\nS -> a S | b")
+    blank = starter_of(read_exercise(Source("%%exercise table ll1\n--- given\nS -> a S | b")))
+    shown = kernel.run(f"%%answer table\n{blank}").shown
+    assert "not answered yet" in shown and "✗" not in shown

@@ -8,7 +8,7 @@ import pytest
 from glasscc import CompileError, Grammar, limits
 from glasscc_widgets.grammars import lr, lr_construction, lr_table, merging, shift_reduce
 from glasscc_widgets.grammars.lr_cards import AutomatonLayout
-from glasscc_widgets.grammars.lr_names import merged_groups, state_name, state_names
+from glasscc_widgets.grammars.lr_names import merged_groups, state_names
 from glasscc_widgets.grammars.lr_wording import Wording
 from glasscc_widgets.scene import frame_at
 from support.random_grammars import grammar_of, random_grammar, shown
@@ -43,7 +43,7 @@ def test_the_lalr_table_of_the_dragon_book_has_states_36_47_and_89():
 
 
 def test_merged_names_cannot_be_mistaken_for_a_state_with_two_digits():
-    assert state_name(POINTERS, "lalr", 4) == "4·11"
+    assert state_names(POINTERS, "lalr")[4] == "4·11"
     assert state_names(EXPRESSIONS, "lalr") == state_names(EXPRESSIONS, "slr")
 
 

@@ -62,7 +62,9 @@ def feedback(exercise: Exercise, mark: Mark, reveal: bool = False) -> Picture:
         for diagnostic in mark.error.diagnostics[:MOST_CHECKS]:
             body.append(diagnostic_block(diagnostic))
             lines.append(str(diagnostic))
-    checks, left_out = _to_show(mark.checks, reveal)
+    # To list what our own starter lacks, such as an empty table, would give away what to fill in.
+    is_our_starter = mark.is_untouched and kind_of(exercise).starter and not exercise.starter
+    checks, left_out = _to_show(() if is_our_starter else mark.checks, reveal)
     for check in checks:
         detail = _shortened(check.detail)
         body.append(_row(check, detail))

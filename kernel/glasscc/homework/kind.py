@@ -30,5 +30,4 @@ class Kind:
     starter: Callable[[Exercise], str] | None = None  # for an exercise that gives none
     all_or_nothing: bool = False
     needs_solution: bool = True
-    solvable: bool = False  # glasscc can solve it for a student
     has_secrets: bool = True  # the master may mark an answer otherwise than a student's copy does

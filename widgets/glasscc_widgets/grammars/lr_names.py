@@ -38,7 +38,3 @@ def state_names(grammar: Grammar, method: str) -> list[str]:
         return [joint.join(map(str, group)) for group in groups]
     table = grammar.table(method)
     return [str(number) for number in range(len(getattr(table, "states", ())))]
-
-
-def state_name(grammar: Grammar, method: str, number: int) -> str:
-    return state_names(grammar, method)[number] if method == "lalr" else str(number)

@@ -56,6 +56,5 @@ AMBIGUOUS = Kind(
     options=("--ebnf",),
     starter=starter,
     needs_solution=False,
-    solvable=True,
     has_secrets=False,
 )

@@ -36,9 +36,7 @@ def blank_table(exercise: Exercise) -> str:
 def _kind(name: str, summary: str, entry: str) -> Kind:
     syntax = f"a row for each block or statement, with IN and OUT like `{entry}`"
     options = ("--by", LIVE_OUT)
-    return Kind(
-        name, summary, syntax, check, options, blank_table, needs_solution=False, solvable=True
-    )
+    return Kind(name, summary, syntax, check, options, blank_table, needs_solution=False)
 
 
 KINDS = (

@@ -92,5 +92,4 @@ BLOCKS = Kind(
     options=(EDGES, LIVE_OUT),
     starter=starter,
     needs_solution=False,
-    solvable=True,
 )

@@ -119,5 +119,4 @@ COLOURING = Kind(
     options=(REGISTERS, SPILLS, MOVES, PRECOLOURED),
     starter=starter,
     needs_solution=False,
-    solvable=True,
 )

@@ -92,5 +92,4 @@ OUTPUT = Kind(
     options=(*PASCAL_RULES, INPUT, *dialects.OPTIONS),
     all_or_nothing=True,
     needs_solution=False,
-    solvable=True,
 )

@@ -121,7 +121,6 @@ REGEX = Kind(
     check,
     options=("--alphabet", "--plus-is-union"),
     all_or_nothing=True,
-    solvable=True,
 )
 NFA_KIND = Kind(
     "nfa",
@@ -130,7 +129,6 @@ NFA_KIND = Kind(
     check,
     options=("--alphabet",),
     all_or_nothing=True,
-    solvable=True,
 )
 DFA_KIND = Kind(
     "dfa",
@@ -139,5 +137,4 @@ DFA_KIND = Kind(
     check,
     options=("--alphabet", "--minimal"),
     all_or_nothing=True,
-    solvable=True,
 )

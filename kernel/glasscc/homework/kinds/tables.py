@@ -54,9 +54,7 @@ def blank_table(exercise: Exercise) -> str:
 
 
 def _kind(name: str, summary: str, syntax: str, *options: str) -> Kind:
-    return Kind(
-        name, summary, syntax, check, options, blank_table, needs_solution=False, solvable=True
-    )
+    return Kind(name, summary, syntax, check, options, blank_table, needs_solution=False)
 
 
 _LR_SYNTAX = "a row for each state, numbered any way, with entries like `s5`, `r2`, `acc` and `3`"

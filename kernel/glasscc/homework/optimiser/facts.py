@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from glasscc.homework.optimiser.fragments import names_in
 from glasscc.ir import code as ir
 from glasscc.ir.operands import variables_of
+from glasscc.ir.operators import COMMUTATIVE
 from glasscc.optimize.study import NAC, UNDEF, Facts, Study, expression_text
 
 EMPTY = ("", "∅", "ø", "φ", "ϕ", "-", "--", "—", "none", "empty", "nothing", r"\emptyset")
-COMMUTATIVE = ("+", "*", "&", "|", "^", "==", "!=")
 _GETS = r"(?::=|=|:|←|<-|->|→|↦)"
 _PAIR = r"[(<⟨] ?([^\s,()]+) ?, ?([^\s,()]+?) ?[)>⟩]"
 _LEVELS = {"nac": NAC, "notaconstant": NAC, "undef": UNDEF, "undefined": UNDEF}
