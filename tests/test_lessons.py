@@ -94,6 +94,8 @@ def test_a_lesson_ends_in_exercises_whose_solutions_are_folded_away(path):
 def test_each_solution_gets_full_marks_and_each_starter_does_not(path):
     for _, exercise, starter in exercises_in(path):
         marking.verify(exercise)
+        if exercise.kind == "py":
+            continue  # `test_capstone.py` runs these
         assert marking.mark(exercise, exercise.solution).is_full, exercise.name
         assert marking.is_untouched(exercise, starter), exercise.name
         # An untouched answer never scores, so ask the checks themselves.
