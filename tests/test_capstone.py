@@ -40,7 +40,7 @@ def verdicts(kernel):
 
 
 def test_the_solutions_join_into_a_compiler(kernel, verdicts):
-    assert [verdict.splitlines()[0] for verdict in verdicts] == [f"✓ {n}: right" for n in SOLUTIONS]
+    assert [verdict.split(",")[0] for verdict in verdicts] == [f"✓ {n}: right" for n in SOLUTIONS]
     assert "beqz" in kernel.run(CELLS[-1]).stdout
 
 
@@ -54,6 +54,8 @@ def test_no_starter_passes_even_after_the_stages_before_it(kernel, verdicts):
     [
         ("tiny-parser", '("left", "+", "-")', '("right", "+", "-")'),
         ("tiny-checker", "assigned) & check", "assigned) | check"),
+        ("tiny-checker", "check(then, assigned)", "check(then)"),
+        ("tiny-parser", '"<", "EQUAL")', '"<")'),
         ("tiny-lowering", 'top, end = fresh("L"), fresh("L")', 'top, end = "top", "end"'),
         ("tiny-mips", "$t0, $t0, $t1", "$t0, $t1, $t0"),
         ("tiny-mips", "subu", "sub"),

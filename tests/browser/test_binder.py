@@ -10,11 +10,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import LAPTOP, PATIENCE, NoBrowser, OpenNotebook, chromium, serving
+from support.browser import LAPTOP, PATIENCE, OpenNotebook, serving
 
-pytestmark = pytest.mark.slow
-
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 # From repo2docker 2026.4.0, buildpacks/conda/environment.py-3.12-linux-64.lock.
 PINS = """
     charset-normalizer==3.4.4 ipykernel==7.0.1 ipython==9.6.0 ipywidgets==8.1.7 Jinja2==3.1.6
@@ -82,14 +80,10 @@ def image(tmp_path_factory):
 
 
 @pytest.fixture
-def page():
-    try:
-        with chromium() as browser:
-            opened = browser.new_page(viewport=LAPTOP)
-            opened.set_default_timeout(PATIENCE * 1000)
-            yield opened
-    except NoBrowser as reason:
-        pytest.skip(str(reason))
+def page(browser):
+    with browser.new_page(viewport=LAPTOP) as opened:
+        opened.set_default_timeout(PATIENCE * 1000)
+        yield opened
 
 
 def test_a_lesson_runs_on_binders_packages(image):
