@@ -157,6 +157,13 @@ def test_a_mistake_is_named(text, complaint):
     assert complaint in str(caught.value)
 
 
+def test_a_jump_far_past_the_last_statement_is_pointed_out():
+    text = "(1) i = i + 1\n(2) if i < n goto ({})"
+    [warning] = read_ir(text.format(11)).warnings
+    assert warning.span.text == "(11)" and "last statement is number 2" in warning.message
+    assert not read_ir(text.format(3)).warnings
+
+
 def test_a_misspelt_live_name_gets_the_nearest():
     assert [v.name for v in read_ir("sum = a", "sum, a").module.functions[0].live_out] == [
         "sum",

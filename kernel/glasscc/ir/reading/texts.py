@@ -169,6 +169,9 @@ def _with_labels(
             if key.isdigit():
                 report.error(f"there is no statement number {key}", target.span)
             return target
+        if key.isdecimal() and int(key) > last + 1:  # a slip, unless this is part of a longer text
+            message = f"the last statement is number {last}, so a jump to {key} goes to the end"
+            report.warn(message, target.span, help="if that is meant, write `goto exit`")
         here = added.setdefault(places.get(key), {})
         if key not in here:
             name = target.text
