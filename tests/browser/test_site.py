@@ -30,6 +30,7 @@ def test_a_reader_goes_from_the_index_to_a_player_and_on_to_the_source(browser, 
     page.on("request", lambda request: fetched.append(request.url))
     page.goto((tmp_path / "site" / "index.html").as_uri())
     page.locator("table").get_by_role("link", name="Regular expressions and NFAs").click()
+    page.wait_for_url("**/02-*.html")  # until it has loaded, the last result is an earlier one
 
     result = page.locator("details.result:has(.gc-count)").last
     count = result.locator(".gc-count b").first
