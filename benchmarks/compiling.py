@@ -1,5 +1,6 @@
 """How the time and the memory to compile grow with the program, as many functions and as one."""
 
+import gc
 import subprocess
 import tracemalloc
 from statistics import median
@@ -34,6 +35,7 @@ def program(lines: int, as_one: bool) -> str:
 
 
 def seconds(source: str, level: int) -> float:
+    gc.collect()  # or this run would pay for the last one's garbage
     start = process_time()
     glasscc.compile(source, optimize=level).emit("mips")
     return process_time() - start
@@ -57,7 +59,9 @@ def megabytes(source: str, level: int) -> float:
 def growth(level: int, lines: int, as_one: bool) -> float:
     """How many times more ten times the lines cost: in time or in memory, whichever is worse."""
     sources = program(lines, as_one), program(10 * lines, as_one)
-    ours = [median(seconds(source, level) for _ in range(3)) for source in sources]
+    # In turn, since a shared machine's speed drifts.
+    rounds = [[seconds(source, level) for source in sources] for _ in range(3)]
+    ours = [median(times) for times in zip(*rounds, strict=True)]
     figures = {"s": ours, "s by gcc": [gcc_seconds(source, level) for source in sources]}
     if level == 0:
         figures["MB"] = [megabytes(source, level) for source in sources]
