@@ -1,6 +1,7 @@
 """Working with Python's own garbage collector."""
 
 import gc
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
@@ -22,6 +23,17 @@ def seldom_collecting() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def give_back_memory() -> None:
+    """Free what is unreachable, and return it to the system, which other students may share."""
+    gc.collect()
+    if sys.platform == "linux":
+        from ctypes import CDLL
+
+        # Unasked, glibc shrinks its heap only from the top, so one small object can hold it all.
+        if trim := getattr(CDLL(None), "malloc_trim", None):
+            trim(0)
 
 
 def cache_while_alive(compute: Callable[[Key], Value]) -> Callable[[Key], Value]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from functools import partial
 from time import monotonic
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from IPython.core.magic import no_var_expand
 
 import glasscc
+from glasscc.collector import give_back_memory
 from glasscc.diagnostics import GlassError
 from glasscc.source import Source
 from glasscc_kernel import cells
@@ -114,9 +114,9 @@ class Runner:
             failure = _shown_as(message, InternalError(message))
         finally:
             area.tidy()
-            self._progress = Progress(None, "")  # the old one refers to the machine
+            self._progress = Progress(None, "")
             if monotonic() - began > LONG_CELL:
-                gc.collect()
+                give_back_memory()
         raise failure
 
     def _has_user(self) -> bool:

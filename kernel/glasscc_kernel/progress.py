@@ -67,6 +67,7 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         self._ended.set()
         self.hold()
+        self.announce("")  # the thread may live a moment longer, and must not keep the machine
 
     def _watch(self, line: Line) -> None:
         while not self._ended.wait(TICK):

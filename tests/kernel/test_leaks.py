@@ -36,7 +36,9 @@ def test_running_a_cell_again_leaks_neither_memory_nor_widgets(cell, runs):
     assert (later_blocks - blocks) / runs < BLOCKS_OF_HISTORY
 
 
-def test_the_memory_of_a_run_that_failed_is_given_back():
+def test_the_memory_of_a_run_that_failed_is_given_back(monkeypatch):
+    # As when a small object happens to lie at the top of glibc's heap, and keeps it from shrinking.
+    monkeypatch.setenv("MALLOC_TRIM_THRESHOLD_", str(1 << 30))
     with started() as kernel:
         process = psutil.Process(kernel.manager.provisioner.pid)
         assert "out of memory" in kernel.run("while (1) memset(malloc(99999), 1, 99999);").error
