@@ -114,7 +114,6 @@ class Runner:
             failure = _shown_as(message, InternalError(message))
         finally:
             area.tidy()
-            self._progress = Progress(None, "")
             if monotonic() - began > LONG_CELL:
                 give_back_memory()
         raise failure
