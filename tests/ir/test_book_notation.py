@@ -143,6 +143,8 @@ def test_each_spelling_has_its_meaning(text, meaning):
         ("x = a + b + c", "one operator at most"),
         ("x = a[]", "an index is"),
         ("10: x = 1\n20: goto 15", "no statement number 15"),
+        ("(1) if x goto (3)\n(2) x = 1\ny = x", "no statement number 3"),
+        ("d1: x = 1\nif x goto (1)\nd2: y = x", "no statement number 1"),
         ("1: x = 1\n1: y = 2", "two statements have the number"),
         ("goto L9", "no label `L9`"),
         ("return j, k", "--live-out"),

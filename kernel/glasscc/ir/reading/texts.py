@@ -157,6 +157,9 @@ def _with_labels(
             note = Note(typed[first][0].span, "first used here")
             report.error(f"two statements have the number `{number.text}`", number.span, "", note)
     last = max((int(number) for number in places if number.isdecimal()), default=0)
+    # If the final line has no number, a jump past the last number may be meant for that line.
+    final = max((line.span.line for line in lines if not isinstance(line, s.Label)), default=0)
+    is_final_numbered = any(n[0].isdigit() and at.line == final for n, at in places.items())
     own = {line.name.text for line in lines if isinstance(line, s.Label)}
     by_case = {name.lower(): name for name in own}
     added: dict[Span | None, dict[str, str]] = {}  # None is the end
@@ -165,11 +168,12 @@ def _with_labels(
         key = _key(target.text)
         if target.text in own or key in by_case:
             return replace(target, text=target.text if target.text in own else by_case[key])
-        if key not in places and key not in _ENDS and not (key.isdecimal() and int(key) > last):
+        is_past_the_end = is_final_numbered and key.isdecimal() and int(key) > last
+        if key not in places and key not in _ENDS and not is_past_the_end:
             if key.isdigit():
                 report.error(f"there is no statement number {key}", target.span)
             return target
-        if key.isdecimal() and int(key) > last + 1:  # a slip, unless this is part of a longer text
+        if is_past_the_end and int(key) > last + 1:  # a slip, unless this is part of a longer text
             message = f"the last statement is number {last}, so a jump to {key} goes to the end"
             report.warn(message, target.span, help="if that is meant, write `goto exit`")
         here = added.setdefault(places.get(key), {})
